@@ -1,0 +1,449 @@
+package ir
+
+import (
+	"math"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/llpass/llpass/internal/source"
+)
+
+// Parse reads and verifies a whole module. The name is for messages, and the text
+// must not change afterwards. The error is an *[Error]: the first in the text.
+func Parse(name string, text []byte) (*Module, error) {
+	index, err := source.Index(name, text)
+	if err != nil {
+		return nil, fromSource(err)
+	}
+	m, failure := readModule(index, index.Dialect(), index.BlockAddresses)
+	if failure == nil {
+		m.whole = true
+		failure = m.readBodies(m.origin, m.globals)
+	}
+	if err := index.CheckMetadata(); err != nil {
+		failure = earlier(failure, fromSource(err))
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return m, nil
+}
+
+// ParseContext reads a module without its bodies, as the host sends it to a
+// plugin, for [Module.ParseFunc]. It is for drivers: a pass has no need of it.
+func ParseContext(text []byte) (*Module, error) {
+	index, err := source.Index("", text)
+	if err != nil {
+		return nil, fromSource(err)
+	}
+	m, failure := readModule(index, index.StatedDialect(), index.StatedBlockAddresses())
+	if failure != nil {
+		return nil, failure
+	}
+	return m, nil
+}
+
+// ParseFunc reads and verifies the body of one of m's functions, as the host sends
+// it or [Func.AppendText] prints it. The text must not change until the function
+// is released. Many calls may run at once. It is for drivers.
+func (m *Module) ParseFunc(unit []byte) (*Func, error) {
+	p := m.parser()
+	defer m.done(p)
+	f := m.newFunc(&origin{text: asString(unit)})
+	span := source.Span{End: int32(len(unit))}
+	var failure *Error
+	if !source.IsBareFunc(unit) {
+		span, failure = p.readUnit(f, unit)
+	}
+	if failure == nil {
+		failure = p.readBody(f, span)
+	}
+	if failure != nil {
+		failure.Unsupported = m.dialect.IsFuture()
+		return nil, failure
+	}
+	return f, nil
+}
+
+func (m *Module) newFunc(from *origin) *Func {
+	return &Func{module: m, origin: from, arena: m.arenas.get()}
+}
+
+func (m *Module) parser() *parser {
+	p := m.parsers.get()
+	if p.m == nil {
+		p.m, p.arrays, p.nodes, p.signatures = m, map[arrayKey]*Type{}, map[string]Meta{}, map[string]*Type{}
+		for place := range p.attrCache {
+			p.attrCache[place] = map[string]Attrs{}
+		}
+	}
+	return p
+}
+
+func (m *Module) done(p *parser) {
+	p.f, p.unit, p.unitNodes, p.adding = nil, nil, nil, nil
+	m.parsers.put(p)
+}
+
+func (p *parser) readBody(f *Func, span source.Span) *Error {
+	err := p.try(f.origin.file, f.origin.text, int(span.Start), func() { p.function(f, int(span.End)) })
+	if p.f = nil; err != nil {
+		return err
+	}
+	return f.verify()
+}
+
+// readUnit reads what comes with a function, and returns where the function is.
+func (p *parser) readUnit(f *Func, text []byte) (source.Span, *Error) {
+	unit, err := source.Index("", text)
+	if err != nil {
+		return source.Span{}, fromSource(err)
+	}
+	p.f, p.unit, p.unitNodes = f, unit, map[uint32]Meta{}
+	var body source.Span
+	failure := p.try("", unit.Text, 0, func() {
+		var rests []int
+		for _, e := range unit.Entities {
+			switch {
+			case e.Kind == source.Define && body.End == 0:
+				body = e.Span
+			case e.Kind == source.Declare || e.Kind == source.Variable:
+				p.pos = int(e.Start)
+				p.globalHead(f.bring(e.Name, unit.At(e.Span)))
+				rests = append(rests, p.pos)
+			default:
+				p.failAt(int(e.Start), "expected one function, and the variables, declarations and metadata that it brings")
+			}
+		}
+		if body.End == 0 {
+			p.failAt(0, "expected a function")
+		}
+		for i, g := range f.added {
+			p.pos, p.adding = rests[i], g
+			p.globalRest(g)
+		}
+		p.adding = nil
+		for id := range unit.Tuples() { // in order, so that a long chain does not nest
+			p.unitNode(id)
+		}
+	})
+	return body, failure
+}
+
+// bring adds a global that only f knows.
+func (f *Func) bring(name, text string) *Global {
+	g := f.module.newGlobal(strings.Clone(name))
+	g.text, f.added = text, append(f.added, g)
+	return g
+}
+
+// parseAdded reads one variable or declaration for f to bring.
+func (f *Func) parseAdded(text string) (*Global, error) {
+	index, err := source.Index("", []byte(text))
+	if err != nil {
+		return nil, fromSource(err)
+	}
+	if index.HasNodes() || len(index.Entities) != 1 || index.Entities[0].Kind != source.Declare && index.Entities[0].Kind != source.Variable {
+		return nil, &Error{Msg: "expected one variable or declaration"}
+	}
+	e := index.Entities[0]
+	if g := f.lookup(e.Name); g != nil {
+		return g, nil
+	}
+	p := f.module.parser()
+	defer f.module.done(p)
+	p.f, p.adding = f, f.bring(e.Name, index.At(e.Span))
+	if failure := p.try("", index.Text, int(e.Start), func() {
+		p.globalHead(p.adding)
+		p.globalRest(p.adding)
+		p.needEnd(e.Span)
+	}); failure != nil {
+		f.added = f.added[:len(f.added)-1]
+		return nil, failure
+	}
+	return p.adding, nil
+}
+
+// undeclaredIntrinsic returns the address of an intrinsic that is called without a declaration, as newer LLVMs allow.
+func (f *Func) undeclaredIntrinsic(name string, signature *Type) *Value {
+	key := appendIdentity(append([]byte{byte(GlobalAddress)}, name...), signature)
+	return f.module.pool.consts.intern(key, func() *Value {
+		g := f.module.newGlobal(strings.Clone(name))
+		g.kind, g.linkage, g.intrinsic = function, "external", intrinsicName(g.Name())
+		g.address.typ, g.address.elem, g.address.call = f.module.pointerTo(signature, f.Layout().programSpace), signature, &plainCall
+		return &g.address
+	})
+}
+
+func (p *parser) needEnd(span source.Span) {
+	if p.pos < int(span.End) {
+		p.expected("a definition or a declaration")
+	}
+}
+
+// each calls read for every number below n, on all cores if that is worth it, and returns the first error in the text.
+func (m *Module) each(n, grain int, read func(p *parser, i int) *Error) *Error {
+	var next atomic.Int64
+	failures := make([]*Error, max(1, min(runtime.GOMAXPROCS(0), n/(4*grain))))
+	work := func(worker int) {
+		p := m.parser()
+		defer m.done(p)
+		for failures[worker] == nil {
+			end := int(next.Add(int64(grain)))
+			if end-grain >= n {
+				return
+			}
+			for i := end - grain; i < min(end, n) && failures[worker] == nil; i++ {
+				failures[worker] = read(p, i)
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for worker := 1; worker < len(failures); worker++ {
+		others.Go(func() { work(worker) })
+	}
+	work(0)
+	others.Wait()
+	for _, failure := range failures[1:] {
+		failures[0] = earlier(failures[0], failure)
+	}
+	return failures[0]
+}
+
+func (m *Module) readBodies(from *origin, globals []*Global) *Error {
+	return m.each(len(globals), 4, func(p *parser, i int) *Error {
+		g := globals[i]
+		if g.kind != function || !g.defined {
+			return nil
+		}
+		g.body = m.newFunc(from)
+		return p.readBody(g.body, g.span)
+	})
+}
+
+// readGlobals reads the globals of index into m, and hands any other entity to other.
+func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Error) *Error {
+	first := len(m.globals)
+	for _, e := range index.Entities {
+		if e.Kind != source.Define && e.Kind != source.Declare && e.Kind != source.Variable {
+			if err := other(e); err != nil {
+				return err
+			}
+			continue
+		}
+		if m.byName[e.Name] != nil && e.Name != "" {
+			return errorAt(index.File, index.Text, int(e.Start), "@"+e.Name+" is defined twice")
+		}
+		g := m.newGlobal(e.Name)
+		g.span, m.globals, m.byName[e.Name] = e.Span, append(m.globals, g), g
+	}
+	globals := m.globals[first:]
+	rests := make([]int, len(globals))
+	if err := m.each(len(globals), 64, func(p *parser, i int) *Error {
+		return p.try(index.File, index.Text[:globals[i].span.End], int(globals[i].span.Start), func() {
+			p.globalHead(globals[i])
+			rests[i] = p.pos
+		})
+	}); err != nil {
+		return err
+	}
+	return m.each(len(globals), 64, func(p *parser, i int) *Error {
+		return p.try(index.File, index.Text[:globals[i].span.End], rests[i], func() {
+			p.globalRest(globals[i])
+			p.needEnd(globals[i].span)
+		})
+	})
+}
+
+// readModule reads everything but bodies and debug nodes, each kind of entity before those that may use it.
+func readModule(index *source.Module, dialect source.Dialect, addresses []source.BlockAddress) (*Module, *Error) {
+	m := &Module{
+		index: index, origin: &origin{file: index.File, text: index.Text}, dialect: dialect,
+		types: map[string]*Type{}, comdats: map[string]bool{}, attrGroups: map[uint32][]attr{},
+		byName: make(map[string]*Global, len(index.Entities)), taken: map[*Global][]*Value{},
+		tuples: map[uint32]*node{}, namedMeta: map[string][]Meta{},
+	}
+	m.numbered = node{kind: numberedNode, module: m, pool: &m.pool}
+	p := m.parser()
+	defer m.done(p)
+	if err := p.try(index.File, index.Text, 0, func() {
+		p.settings()
+		p.typeDefinitions()
+		p.entities(source.AttrGroup, p.attrGroup)
+		p.entities(source.Comdat, p.comdat)
+	}); err != nil {
+		return nil, err
+	}
+	if err := m.readGlobals(index, func(source.Entity) *Error { return nil }); err != nil {
+		return nil, err
+	}
+	m.indexed = len(m.globals)
+	return m, p.try(index.File, index.Text, 0, func() {
+		p.metadata()
+		p.blockAddresses(addresses)
+	})
+}
+
+// entities calls read, with pos at the start, for each entity of a kind.
+func (p *parser) entities(kind source.Kind, read func(source.Entity)) {
+	for _, e := range p.m.index.Entities {
+		if e.Kind == kind {
+			p.pos = int(e.Start)
+			read(e)
+			p.needEnd(e.Span)
+		}
+	}
+}
+
+func (p *parser) settings() {
+	p.entities(source.Unknown, func(source.Entity) {})
+	m, layout, at := p.m, "", 0
+	p.entities(source.Setting, func(e source.Entity) {
+		switch p.word() {
+		case "module":
+			p.needWord("asm")
+			p.quoted()
+		case "deplibs":
+			p.pos = int(e.End)
+		case "source_filename":
+			p.need('=')
+			p.quoted()
+		default:
+			isTriple := p.eatWord("triple")
+			if !isTriple {
+				p.needWord("datalayout")
+			}
+			if p.need('='); isTriple {
+				m.triple = source.Unquote(p.quoted())
+			} else {
+				at = p.pos
+				layout = source.Unquote(p.quoted())
+			}
+		}
+	})
+	if layout == "" {
+		layout = impliedLayout(m.triple)
+	}
+	var err error
+	if m.layout, err = parseLayout(layout); err != nil {
+		p.failAt(at, "%v", err)
+	}
+}
+
+func (p *parser) typeDefinitions() {
+	m, places := p.m, map[*Type]int{}
+	var structs []*Type
+	skipHead := func() {
+		p.name()
+		p.need('=')
+		p.needWord("type")
+	}
+	p.entities(source.TypeDef, func(e source.Entity) {
+		if skipHead(); m.types[e.Name] != nil {
+			p.failAt(int(e.Start), "the type %%%s is defined twice", e.Name)
+		}
+		if p.eat('<'); p.peek() == '{' || p.atWord("opaque") {
+			t := &Type{kind: StructKind, named: true, text: "%" + e.Name, pool: &m.pool}
+			m.types[e.Name], places[t], structs = t, int(e.Start), append(structs, t)
+		}
+		p.pos = int(e.End)
+	})
+	p.entities(source.TypeDef, func(e source.Entity) {
+		skipHead()
+		if t := m.types[e.Name]; t == nil {
+			m.types[e.Name] = p.typ() // another name for a type, as old IR has
+		} else if t.bodiless = p.eatWord("opaque"); !t.bodiless {
+			t.fields, t.packed, _ = p.structBody()
+		}
+	})
+	heights := map[*Type]int{}
+	for _, t := range structs {
+		p.pos = places[t]
+		p.settleSize(t, heights)
+	}
+}
+
+// settleSize finds out which named structs have no size, and returns how deep t
+// nests. Those being visited have height -1.
+func (p *parser) settleSize(t *Type, heights map[*Type]int) int {
+	if !t.IsAggregate() {
+		return 0
+	}
+	height, seen := heights[t]
+	if height < 0 {
+		p.failAt(p.pos, "the type %s contains itself", t)
+	}
+	if seen {
+		return height
+	}
+	p.enter()
+	heights[t] = -1
+	if t.kind == ArrayKind {
+		height = p.settleSize(t.elem, heights)
+	}
+	for _, field := range t.fields {
+		height = max(height, p.settleSize(field, heights))
+		if t.named && !field.IsSized() {
+			t.bodiless = true
+		}
+	}
+	if p.leave(); height >= source.MaxDepth {
+		p.failAt(p.pos, "types may nest %d deep at most", source.MaxDepth)
+	}
+	heights[t] = height + 1
+	return height + 1
+}
+
+func (p *parser) attrGroup(source.Entity) {
+	if p.word(); p.peek() != '#' {
+		p.expected("the number of a group")
+	}
+	id := uint32(p.digits(p.pos+1, math.MaxUint32))
+	p.need('=')
+	for p.need('{'); !p.eat('}'); {
+		p.m.attrGroups[id] = p.attribute(p.m.attrGroups[id], onFunc, true)
+	}
+}
+
+func (p *parser) comdat(e source.Entity) {
+	p.name()
+	p.need('=')
+	p.needWord("comdat")
+	switch p.peekWord() {
+	case "any", "exactmatch", "largest", "nodeduplicate", "noduplicates", "samesize":
+		p.word()
+	default:
+		p.expected("a kind of comdat")
+	}
+	p.m.comdats[e.Name] = true
+}
+
+func (p *parser) metadata() {
+	m := p.m
+	p.entities(source.NamedMeta, func(e source.Entity) {
+		p.skip("!" + e.Name)
+		p.need('=')
+		p.need('!')
+		m.namedMeta[e.Name] = append(m.namedMeta[e.Name], p.tupleElems()...)
+	})
+	for id := range m.index.Tuples() {
+		span, _ := m.index.Node(id)
+		p.pos, m.tuples[id] = int(span.Start), new(node)
+		p.nodeDefinition(m.tuples[id])
+	}
+}
+
+func (p *parser) blockAddresses(addresses []source.BlockAddress) {
+	m, seen := p.m, map[*Value]bool{}
+	for _, a := range addresses {
+		g := m.byName[a.Func]
+		if g == nil || g.kind != function || !g.defined {
+			p.failAt(int(a.Start), "blockaddress needs a function that is defined, and @%s is not one", a.Func)
+		}
+		if address := m.blockAddress(g, a.Label); !seen[address] {
+			seen[address], m.taken[g] = true, append(m.taken[g], address)
+		}
+	}
+}
