@@ -3,6 +3,9 @@ package main
 // commands lists the subcommands in the order of the help text.
 func commands() []*command {
 	return []*command{
+		optCommand,
+		listCommand,
+		serveCommand,
 		versionCommand,
 	}
 }

@@ -109,6 +109,9 @@ func (c *child) removeSocket() {
 	}
 }
 
+// CloseInput closes the process's standard input, as the host's death would.
+func (c *child) CloseInput() { closeAll(c.pipes[0]) }
+
 // PID returns the process's id.
 func (c *child) PID() int { return c.cmd.Process.Pid }
 

@@ -1,0 +1,216 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/llpass/llpass/framework/host"
+	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/atomicfile"
+	"github.com/llpass/llpass/internal/gctune"
+	"github.com/llpass/llpass/internal/inspect"
+	"github.com/llpass/llpass/internal/irfile"
+	"github.com/llpass/llpass/internal/llvmtool"
+	"github.com/llpass/llpass/internal/source"
+)
+
+var optCommand = &command{
+	name:    "opt",
+	args:    "[FILE]",
+	summary: "Optimise a module",
+	help: `FILE is IR text or bitcode; without it, or with "-", standard input is read.
+An option of a pass may also be a flag, as with opt: -dfa-cost-threshold=80.`,
+	passFlags: true,
+	setup:     setupOpt,
+}
+
+// optFlags holds the flags of llpass opt.
+type optFlags struct {
+	fs        *flag.FlagSet
+	selection *selection
+	host      *hostFlags
+	debug     *inspect.Settings
+
+	output, waitFor                          string
+	text, noOutput, reprint, printPipeline bool
+}
+
+func setupOpt(fs *flag.FlagSet) action {
+	f := &optFlags{fs: fs, selection: addSelection(fs), host: addHostFlags(fs), debug: addDebugFlags(fs)}
+	fs.StringVar(&f.output, "o", "-", "write to this `file`, as bitcode if its name ends in .bc")
+	fs.BoolVar(&f.text, "S", false, "write text, whatever the output's name")
+	fs.BoolVar(&f.noOutput, "disable-output", false, "write no module")
+	fs.BoolVar(&f.reprint, "reprint", false, "print every function from memory, changed or not")
+	fs.BoolVar(&f.printPipeline, "print-pipeline-passes", false, "print the chosen steps as a -passes list, and run nothing")
+	fs.BoolVar(&f.host.settings.VerifyEach, "verify-each", false, "parse and verify each function afresh after every step")
+	fs.StringVar(&f.waitFor, "wait-for-debugger", "", "once the plugin of this `name` has started, print its process id and wait for Enter")
+	return f.run
+}
+
+// hostHeadroom is large because nearly all that the host allocates stays live until it exits.
+const hostHeadroom = 64 << 20
+
+func (f *optFlags) run(ctx context.Context, in *invocation) error {
+	gctune.Headroom(hostHeadroom)
+	path, err := f.input(in)
+	if err != nil {
+		return err
+	}
+	h, steps, err := f.prepare(ctx, in)
+	if h != nil {
+		defer h.Close()
+	}
+	if err != nil {
+		return err
+	}
+	if f.printPipeline {
+		if err := h.Check(ctx, steps); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintln(in.stdout, pipeline.Format(steps))
+		return err
+	}
+
+	// Plugins start while the input is read. Run reports what Check finds.
+	go func() { _ = h.Check(ctx, steps) }()
+	request := host.Request{Name: irfile.Name(path), Steps: steps, Reprint: f.reprint}
+	if request.Text, err = irfile.Read(ctx, path, in.stdin); err != nil {
+		return err
+	}
+	if len(request.Text) == 0 {
+		fmt.Fprintf(in.stderr, "llpass: warning: %s is empty\n", request.Name)
+	}
+	inspector, err := inspect.Attach(ctx, h, &request, f.debug, in.stderr)
+	if err != nil {
+		return err
+	}
+	result, err := h.Run(ctx, request)
+	if _, ok := errors.AsType[*source.Error](err); ok && irfile.SourceHint(path, request.Text) != "" {
+		return fmt.Errorf("%w; %s", err, irfile.SourceHint(path, request.Text))
+	} else if err != nil {
+		return err
+	}
+
+	// Plugins die while the output is written.
+	closed := make(chan struct{})
+	go func() { h.Close(); close(closed) }()
+	defer func() { <-closed }()
+	if err := inspector.Report(result); err != nil {
+		return err
+	}
+	return f.write(ctx, in.stdout, result)
+}
+
+func (f *optFlags) input(in *invocation) (string, error) {
+	switch files := append(in.args, in.rest...); {
+	case len(files) == 0:
+		return "-", nil
+	case len(files) == 1:
+		return files[0], nil
+	case len(in.passFlags) > 0 && !strings.Contains(in.passFlags[0], "="):
+		return "", usagef("-%s is no flag of opt; if it is an option of a pass, join its value to it with =", in.passFlags[0])
+	default:
+		return "", usagef("opt takes one input file, not %d: %s", len(files), strings.Join(files, " "))
+	}
+}
+
+// prepare returns a host, even with an error, and the expanded steps.
+func (f *optFlags) prepare(ctx context.Context, in *invocation) (*host.Host, []pipeline.Step, error) {
+	if f.output == "" {
+		return nil, nil, usagef("-o needs a file name")
+	}
+	config, err := f.host.config()
+	if err != nil {
+		return nil, nil, err
+	}
+	chosen, err := f.selection.pipeline(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	steps, err := config.Expand(chosen.Steps)
+	if err != nil {
+		return nil, nil, err
+	}
+	options, err := f.host.options(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	if f.waitFor != "" {
+		options.Timeout = -1
+		options.Started = func(plugin string, pid int) { f.waitForDebugger(in, plugin, pid) }
+	}
+	h := host.New(options)
+	if err := applyPassFlags(ctx, h, steps, in.passFlags, flagNames(f.fs)); err != nil {
+		return h, nil, err
+	}
+	if len(options.Plugins) > 0 {
+		err = checkLoaded(ctx, h, steps, options, in.stderr)
+	}
+	return h, steps, err
+}
+
+// checkLoaded starts the plugins named on the command line, so that a wrong
+// path is an error, and warns when a bundled pass hides one that the user
+// probably meant.
+func checkLoaded(ctx context.Context, h *host.Host, steps []pipeline.Step, options host.Options, stderr io.Writer) error {
+	if err := h.Check(ctx, steps); err != nil {
+		return err
+	}
+	loaded, err := h.Loaded(ctx)
+	warned := map[string]bool{}
+	for step := range passSteps(steps) {
+		used, _ := h.Lookup(ctx, step.Pass) // Check found it
+		for _, p := range loaded {
+			if p.Name == used.Name && used.Plugin == "bundled" && options.Bundled != nil && !warned[p.Name] {
+				warned[p.Name] = true
+				fmt.Fprintf(stderr, "llpass: warning: the bundled %s runs, not the one in %s; -bundled=false changes that\n", p.Name, p.Plugin)
+			}
+		}
+	}
+	return err
+}
+
+func (f *optFlags) waitForDebugger(in *invocation, plugin string, pid int) {
+	if plugin != f.waitFor && plugin != "llpass-"+f.waitFor {
+		return
+	}
+	fmt.Fprintf(in.stderr, "plugin %s is process %d. Attach a debugger (dlv attach %[2]d), then press Enter.\n", plugin, pid)
+	keyboard := in.stdin
+	if len(in.args) == 0 || in.args[0] == "-" { // the module is on standard input
+		terminal, err := os.Open("/dev/tty")
+		if err != nil {
+			return
+		}
+		defer terminal.Close()
+		keyboard = terminal
+	}
+	_, _ = bufio.NewReader(keyboard).ReadString('\n')
+}
+
+func (f *optFlags) write(ctx context.Context, stdout io.Writer, result *host.Result) error {
+	switch {
+	case f.noOutput || ctx.Err() != nil:
+		return ctx.Err()
+	case f.output == "-":
+		if _, err := result.WriteTo(stdout); err != nil {
+			return fmt.Errorf("cannot write the module: %w", err)
+		}
+		return nil
+	case strings.HasSuffix(f.output, ".bc") && !f.text:
+		bitcode, err := llvmtool.Assemble(ctx, result.Bytes())
+		if err != nil {
+			return fmt.Errorf("cannot write bitcode to %s: %w", f.output, err)
+		}
+		return atomicfile.WriteBytes(f.output, bitcode)
+	}
+	return atomicfile.Write(f.output, func(w io.Writer) error {
+		_, err := result.WriteTo(w)
+		return err
+	})
+}

@@ -1,0 +1,198 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/llpass/llpass/internal/wire"
+)
+
+// A fault is something that a plugin did wrong.
+type fault struct {
+	function      *function // nil while unknown
+	reason, stack string
+	refused       bool // the plugin turned the plan down, which is the user's mistake
+}
+
+// An outcome holds what went wrong in an attempt. The other functions have
+// their results.
+type outcome struct {
+	faults []*fault    // in module order
+	crash  *fault      // what ended the stream early
+	lost   []*function // left unanswered by the crash, in module order
+}
+
+// attempt sends funcs through nodes, which one plugin serves, and takes in the
+// results that are sound. When anything goes wrong it first verifies the input,
+// which may be the real cause, and is then the error.
+func (r *run) attempt(nodes []*node, funcs []*function) (outcome, error) {
+	from := nodes[0].provider
+	if from != r.bundled {
+		if err := r.checkInput(); err != nil {
+			return outcome{}, err
+		}
+	}
+	var byID []*node
+	start := &wire.Start{Plan: encodePlan(nodes, &byID), Remarks: r.request.Remarks, Jobs: uint32(r.options.Jobs)}
+	units, funcs := encodeUnits(byID, funcs)
+	if len(funcs) == 0 {
+		return outcome{}, nil
+	}
+	if slices.ContainsFunc(byID, func(n *node) bool { return n.pass.NeedsDebugInfo }) && !nodes[0].barrier {
+		start.Context = r.debugContext()
+	} else if !nodes[0].barrier {
+		start.Context = r.context()
+	}
+
+	key := processKey{provider: from}
+	if r.options.Isolate {
+		key.pass = byID[0].pass.Name
+	}
+	began := time.Now()
+	p, err := r.acquire(r.ctx, key)
+	if err != nil {
+		return outcome{}, err
+	}
+	r.result.Times.Start += time.Since(began)
+	s := stream{process: p, timeout: r.timeout(from, defaultTimeout), jobs: r.options.Jobs, oneByOne: r.replaying}
+	out := outcome{crash: s.run(r.ctx, start, units)}
+	if out.crash == nil {
+		r.release(key, p)
+	} else {
+		r.discard(p)
+	}
+	if r.closing.Err() != nil || r.ctx.Err() != nil {
+		return outcome{}, cmp.Or(r.ctx.Err(), errClosed)
+	}
+	if out.crash != nil && out.crash.refused {
+		return outcome{}, fmt.Errorf("plugin %s: %s", from.name, out.crash.reason)
+	}
+	r.addTimes(&s, byID)
+
+	invalid := r.checkResults(from, funcs, s.results)
+	for i, f := range funcs {
+		switch result := s.results[i]; {
+		case result == nil:
+			out.lost = append(out.lost, f)
+		case invalid[i] != nil:
+			out.faults = append(out.faults, &fault{function: f, reason: "returned invalid IR: " + invalid[i].Error(), stack: caret(invalid[i])})
+		case result.Status == wire.Status_STATUS_FAILED:
+			out.faults = append(out.faults, &fault{function: f, reason: "failed: " + string(result.Reason), stack: excerpt(string(result.Stack))})
+		case result.Status == wire.Status_STATUS_UNSUPPORTED:
+			if f.unsupported == "" {
+				f.unsupported = fmt.Sprintf("plugin %s cannot read %v: %s", from.name, f, result.Reason)
+			}
+			if f.whole && r.options.Strict {
+				return out, errors.New(f.unsupported)
+			}
+		default:
+			r.accept(f, result, byID)
+		}
+	}
+	if out.crash != nil || len(out.faults) > 0 {
+		return out, r.checkInput()
+	}
+	return out, nil
+}
+
+// encodeUnits returns a unit for each of funcs that a step applies to, and
+// those functions. A unit's id is its place in both lists.
+func encodeUnits(byID []*node, funcs []*function) ([]*wire.Unit, []*function) {
+	units, kept := make([]*wire.Unit, 0, len(funcs)), make([]*function, 0, len(funcs))
+	for _, f := range funcs {
+		var skip []uint32
+		for id, n := range byID {
+			if !n.appliesTo(f) {
+				skip = append(skip, uint32(id))
+			}
+		}
+		if len(skip) < len(byID) && f.unsupportedAt == nil {
+			units = append(units, &wire.Unit{Id: uint32(len(units)), Name: []byte(f.name), Text: f.text, SkipSteps: skip})
+			kept = append(kept, f)
+		}
+	}
+	return units, kept
+}
+
+// checkResults verifies the changed texts that the host cannot take on trust.
+func (r *run) checkResults(from *provider, funcs []*function, results []*wire.Result) []error {
+	invalid := make([]error, len(funcs))
+	if from == r.bundled && !r.options.VerifyEach && !funcs[0].whole {
+		return invalid
+	}
+	began := time.Now()
+	inParallel(r.options.Jobs, len(funcs), func(i int) {
+		if results[i].GetStatus() == wire.Status_STATUS_CHANGED {
+			invalid[i] = r.checkResult(funcs[i], results[i].Text)
+		}
+	})
+	r.result.Times.Verify += time.Since(began)
+	return invalid
+}
+
+func caret(err error) string {
+	var located interface{ Caret() string }
+	if errors.As(err, &located) {
+		return excerpt(located.Caret())
+	}
+	return ""
+}
+
+// accept takes in a sound result.
+func (r *run) accept(f *function, result *wire.Result, byID []*node) {
+	f.checked, r.contextChecked = true, true
+	changed := result.Status == wire.Status_STATUS_CHANGED && r.change(f, result.Text)
+	if !changed && len(byID) == 1 && len(result.Printed) == 0 {
+		if f.settled == nil {
+			f.settled = map[string]int{}
+		}
+		f.settled[byID[0].key] = f.version
+	}
+	if result.SkippedOptnone {
+		r.optnone[f.name] = true
+	}
+	if len(result.Printed) > 0 {
+		f.printed = append(f.printed, result.Printed)
+	}
+	for _, c := range result.Counters {
+		r.counters[Counter{Pass: byID[c.Step].pass.Name, Name: c.Name}] += c.Value
+	}
+	if !r.request.Remarks {
+		return
+	}
+	for _, sent := range result.Remarks {
+		remark := Remark{Kind: Analysis, Pass: byID[sent.Step].pass.Name, Name: sent.Name, Func: cmp.Or(f.name, string(sent.Function))}
+		switch sent.Kind {
+		case wire.RemarkKind_REMARK_KIND_APPLIED:
+			remark.Kind = Applied
+		case wire.RemarkKind_REMARK_KIND_MISSED:
+			remark.Kind = Missed
+		}
+		remark.Message = r.source.ExpandPositions(string(sent.Message))
+		if at, ok := r.source.Position(sent.DebugLoc); ok {
+			remark.File, remark.Line, remark.Col = at.File, at.Line, at.Col
+		}
+		f.remarks = append(f.remarks, remark)
+	}
+}
+
+func (r *run) addTimes(s *stream, byID []*node) {
+	times, busy := &r.result.Times, int64(0)
+	for _, t := range s.times {
+		times.Parse += time.Duration(t.Parse)
+		times.Verify += time.Duration(t.Verify)
+		times.Print += time.Duration(t.Print)
+		for id, spent := range t.Steps[:min(len(t.Steps), len(byID))] {
+			times.Passes[byID[id].pass.Name] += time.Duration(spent)
+		}
+		busy = max(busy, t.Busy)
+	}
+	if len(s.times) == 0 {
+		times.Passes[byID[0].pass.Name] += s.elapsed // the plugin does not say how it splits
+		return
+	}
+	times.Transport += max(0, s.elapsed-time.Duration(busy))
+}

@@ -1,0 +1,250 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/suggest"
+	"github.com/llpass/llpass/internal/wire"
+)
+
+// PassInfo describes a pass.
+type PassInfo struct {
+	Name    string
+	Doc     string
+	Aliases []string
+	Options []OptionInfo
+	// Module says that the pass works on the whole module, not on each function.
+	Module bool
+	// Plugin names the plugin that serves the pass: "bundled" for llpass's own.
+	Plugin string
+	// Command is the command line that starts that plugin.
+	Command []string
+}
+
+// OptionInfo describes an option of a pass.
+type OptionInfo struct {
+	Name, Doc string
+	// Kind is "bool", "int" or "string".
+	Kind    string
+	Default string
+}
+
+// pathPrefix starts the name of a plugin on PATH.
+const pathPrefix = "llpass-"
+
+// A provider is a plugin, running or not.
+type provider struct {
+	name string
+	pipeline.Plugin
+
+	mu          sync.Mutex
+	description *wire.Description
+	err         error
+}
+
+func (p *provider) command() []string { return append([]string{p.Command}, p.Args...) }
+
+func (h *Host) addProviders() {
+	if command := h.options.Bundled; len(command) > 0 {
+		h.bundled = &provider{name: "bundled", Plugin: pipeline.Plugin{Command: command[0], Args: command[1:]}}
+	}
+	for _, path := range h.options.Plugins {
+		h.loaded = append(h.loaded, providerAt(path))
+	}
+	plugins := h.options.Config.Plugins
+	for _, name := range slices.Sorted(maps.Keys(plugins)) {
+		h.declared = append(h.declared, &provider{name: name, Plugin: plugins[name]})
+	}
+}
+
+// providerAt takes a bare name for a file in the working directory, if there is one.
+func providerAt(path string) *provider {
+	if _, err := os.Stat(path); err == nil {
+		if abs, err := filepath.Abs(path); err == nil {
+			path = abs
+		}
+	}
+	return &provider{name: strings.TrimSuffix(filepath.Base(path), ".exe"), Plugin: pipeline.Plugin{Command: path}}
+}
+
+// describe starts the plugin the first time that it is asked.
+func (h *Host) describe(ctx context.Context, from *provider) (*wire.Description, error) {
+	from.mu.Lock()
+	defer from.mu.Unlock()
+	if from.description != nil || from.err != nil {
+		return from.description, from.err
+	}
+	key := processKey{provider: from}
+	p, err := h.acquire(ctx, key)
+	if err != nil {
+		if _, ok := errors.AsType[*Failure](err); ok {
+			from.err = err
+		}
+		return nil, err
+	}
+	from.description = p.Description
+	h.release(key, p)
+	return from.description, nil
+}
+
+// find looks for a pass among the bundled passes, the declared and loaded
+// plugins, and then on PATH. A plugin is started only if those before it lack
+// the pass, and a declared plugin named like the pass is asked before the others.
+func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, error) {
+	namesake := slices.IndexFunc(h.declared, func(p *provider) bool { return p.name == name })
+	var order []*provider
+	if h.bundled != nil {
+		order = append(order, h.bundled)
+	}
+	if namesake >= 0 {
+		order = append(order, h.declared[namesake])
+	}
+	order = append(order, h.loaded...)
+	likely := len(order)
+	order = append(order, h.declared...)
+
+	known := []string{verifyPass}
+	var broken error // a plugin that might have had the pass
+	for i := 0; i <= len(order); i++ {
+		var from *provider
+		if i < len(order) {
+			from = order[i]
+		} else if from = h.providerOnPath(name); from == nil {
+			break
+		}
+		description, err := h.describe(ctx, from)
+		if failure, ok := errors.AsType[*Failure](err); ok && (i < likely || i == len(order)) {
+			named := *failure
+			named.Pass = name
+			return nil, nil, &named
+		} else if ok {
+			broken = err
+		} else if err != nil {
+			return nil, nil, err
+		}
+		for _, p := range description.GetPasses() {
+			if p.Name == name || slices.Contains(p.Aliases, name) {
+				return from, p, nil
+			}
+			known = append(append(known, p.Name), p.Aliases...)
+		}
+	}
+	return nil, nil, h.unknownPass(name, known, broken)
+}
+
+func (h *Host) unknownPass(name string, known []string, broken error) error {
+	hint := suggest.Hint(name, append(known, namesOnPath()...))
+	if _, ok := h.options.Config.Pipelines[name]; ok {
+		hint = fmt.Sprintf(" (it is a pipeline: write pipeline<%s>)", name)
+	} else if slices.Contains(namesOnPath(), name) {
+		hint = fmt.Sprintf(" (%s%s is on PATH, but serves no pass of that name)", pathPrefix, name)
+	} else if hint == "" {
+		hint = fmt.Sprintf(" (for a pass of LLVM's own, write llvm(%s))", name)
+	}
+	if broken != nil {
+		return fmt.Errorf("unknown pass %q%s; it may be in a plugin that failed: %w", name, hint, broken)
+	}
+	return fmt.Errorf("unknown pass %q%s", name, hint)
+}
+
+func (h *Host) providerOnPath(name string) *provider {
+	if strings.ContainsAny(name, `/\`) {
+		return nil
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.onPath[name] == nil {
+		if path, err := exec.LookPath(pathPrefix + name); err == nil {
+			h.onPath[name] = providerAt(path)
+		}
+	}
+	return h.onPath[name]
+}
+
+// namesOnPath returns NAME for each llpass-NAME on PATH.
+func namesOnPath() []string {
+	var names []string
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		files, _ := os.ReadDir(dir)
+		for _, file := range files {
+			if name, ok := strings.CutPrefix(file.Name(), pathPrefix); ok && !file.IsDir() {
+				names = append(names, strings.TrimSuffix(name, ".exe"))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Lookup describes the pass that a step with this name or alias would run.
+func (h *Host) Lookup(ctx context.Context, name string) (PassInfo, error) {
+	if name == verifyPass {
+		return verifyInfo, nil
+	}
+	from, p, err := h.find(ctx, name)
+	if err != nil {
+		return PassInfo{}, err
+	}
+	return passInfo(from, p), nil
+}
+
+// Passes describes every pass of the bundled, loaded and declared plugins and
+// of those on PATH, which it starts. When some fail, it returns their errors
+// together with the passes of the others.
+func (h *Host) Passes(ctx context.Context) ([]PassInfo, error) {
+	providers := slices.Concat([]*provider{h.bundled}, h.loaded, h.declared)
+	for _, name := range namesOnPath() {
+		providers = append(providers, h.providerOnPath(name))
+	}
+	passes, err := h.passesOf(ctx, providers)
+	return append([]PassInfo{verifyInfo}, passes...), err
+}
+
+// Loaded is like Passes for Options.Plugins alone.
+func (h *Host) Loaded(ctx context.Context) ([]PassInfo, error) { return h.passesOf(ctx, h.loaded) }
+
+func (h *Host) passesOf(ctx context.Context, providers []*provider) ([]PassInfo, error) {
+	var passes []PassInfo
+	var errs []error
+	for _, from := range providers {
+		if from == nil {
+			continue
+		}
+		description, err := h.describe(ctx, from)
+		errs = append(errs, err)
+		for _, p := range description.GetPasses() {
+			passes = append(passes, passInfo(from, p))
+		}
+	}
+	return passes, errors.Join(errs...)
+}
+
+// verifyPass needs no plugin, as the input and every result are verified anyway.
+const verifyPass = "verify"
+
+var verifyInfo = PassInfo{Name: verifyPass, Doc: "check that the IR is valid, which every pipeline does anyway", Plugin: "bundled"}
+
+func passInfo(from *provider, p *wire.Pass) PassInfo {
+	info := PassInfo{Name: p.Name, Doc: p.Doc, Aliases: slices.Clone(p.Aliases), Module: p.Module, Plugin: from.name, Command: from.command()}
+	for _, o := range p.Options {
+		kind := "string"
+		switch o.Kind {
+		case wire.OptionKind_OPTION_KIND_BOOL:
+			kind = "bool"
+		case wire.OptionKind_OPTION_KIND_INT:
+			kind = "int"
+		}
+		info.Options = append(info.Options, OptionInfo{Name: o.Name, Doc: o.Doc, Kind: kind, Default: o.DefaultValue})
+	}
+	return info
+}

@@ -1,0 +1,155 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/shell"
+)
+
+// A Failure is a plugin that crashed, hung, reported an error, returned invalid
+// IR or did not start.
+type Failure struct {
+	Plugin string
+	// Pass is the guilty pass. For a failure that a replay did not repeat, it
+	// lists the steps that were running.
+	Pass string
+	// Func is empty for a module pass, and when no function is known to be the cause.
+	Func string
+	// Reason says what the plugin did, such as "exited with status 3".
+	Reason string
+	// Stack is the stack at the failure, or else what the plugin last printed.
+	Stack string
+	// Reproducer is a folder that holds the module as the pass got it, input.ll,
+	// and a pipelines.toml whose default pipeline fails on it. It is empty when
+	// none was saved.
+	Reproducer string
+
+	replay string // the command that runs the reproducer, or why there is none
+}
+
+// Error describes the failure, on several lines when it has a stack or a reproducer.
+func (f *Failure) Error() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "plugin %s", f.Plugin)
+	if f.Pass != "" {
+		fmt.Fprintf(&b, ", pass %s", f.Pass)
+	}
+	if f.Func != "" {
+		fmt.Fprintf(&b, ", function @%s", f.Func)
+	}
+	fmt.Fprintf(&b, ": %s", f.Reason)
+	for line := range strings.Lines(f.Stack) {
+		fmt.Fprintf(&b, "\n    %s", strings.TrimSuffix(line, "\n"))
+	}
+	if f.replay != "" {
+		fmt.Fprintf(&b, "\n%s", f.replay)
+	}
+	return b.String()
+}
+
+// fail reports a fault in nodes: as the error, or in the result when failures are skipped.
+func (r *run) fail(nodes []*node, fault *fault) error {
+	n := nodes[0]
+	failure := &Failure{Plugin: "opt", Pass: n.name(), Reason: fault.reason, Stack: fault.stack}
+	if n.provider != nil {
+		failure.Plugin = n.provider.name
+	}
+	var steps []pipeline.Step
+	for _, n := range nodes {
+		steps = append(steps, n.step)
+	}
+	if len(nodes) > 1 {
+		failure.Pass = pipeline.Format(steps)
+	}
+	if f := fault.function; f != nil && !f.whole {
+		if failure.Func = f.name; len(steps) == 1 && utf8.ValidString(f.name) {
+			steps[0].Functions = "^" + regexp.QuoteMeta(f.name) + "$"
+		}
+	}
+	// One for each step is enough, and a copy of the module for each function could fill the disk.
+	if r.options.ReproducerDir != "" && !r.saved[n] {
+		r.saved[n] = true
+		if err := r.saveReproducer(failure, n.provider, steps); err != nil {
+			failure.replay = "No reproducer was saved: " + err.Error()
+		}
+	}
+	if !r.options.SkipFailures {
+		return failure
+	}
+	r.result.Skipped = append(r.result.Skipped, failure)
+	return nil
+}
+
+func (r *run) saveReproducer(failure *Failure, from *provider, steps []pipeline.Step) error {
+	text, err := r.text()
+	if err != nil {
+		return err
+	}
+	const name = "reproducer"
+	description, _, _ := strings.Cut(failure.Error(), "\n")
+	config := pipeline.Config{Default: name, Pipelines: map[string]pipeline.Pipeline{name: {Description: description, Steps: steps}}}
+	command := []string{"llpass", "opt"}
+	if from != nil && from != r.bundled {
+		plugin := from.Plugin
+		plugin.SHA256 = "" // the point is to run it again after a fix
+		plugin.Timeout = cmp.Or(max(r.options.Timeout, 0), plugin.Timeout)
+		config.Plugins = map[string]pipeline.Plugin{from.name: plugin}
+		if r.bundled == nil {
+			command = append(command, "-bundled=false")
+		}
+	} else if r.options.Timeout > 0 {
+		command = append(command, "-timeout="+r.options.Timeout.String())
+	}
+	if r.options.VerifyEach {
+		command = append(command, "-verify-each")
+	}
+
+	if err := os.MkdirAll(r.options.ReproducerDir, 0o777); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(r.options.ReproducerDir, "llpass-reproducer-")
+	if err != nil {
+		return err
+	}
+	input, toml := filepath.Join(dir, "input.ll"), filepath.Join(dir, "pipelines.toml")
+	if err := errors.Join(os.WriteFile(input, text, 0o666), os.WriteFile(toml, config.Encode(), 0o666)); err != nil {
+		_ = os.RemoveAll(dir)
+		return err
+	}
+	failure.Reproducer = dir
+	failure.replay = "To replay it: " + shell.Join(append(command, "-disable-output", "-config", toml, input))
+	return nil
+}
+
+// excerpt shortens what a plugin printed to what helps: of a Go program's
+// stacks it keeps those inside a pass, and of long text the start and the end.
+func excerpt(text string) string {
+	const head, tail, width = 40, 20, 300
+	idle := func(paragraph string) bool {
+		return strings.HasPrefix(paragraph, "goroutine ") && !strings.Contains(paragraph, "/framework/pass.") ||
+			strings.HasPrefix(paragraph, "runtime stack:") || strings.HasPrefix(paragraph, "rax ") || strings.HasPrefix(paragraph, "r0 ")
+	}
+	paragraphs := strings.Split(strings.Trim(text, "\n"), "\n\n")
+	if strings.Contains(text, "/framework/pass.") {
+		paragraphs = slices.DeleteFunc(paragraphs, idle)
+	}
+	lines := strings.Split(strings.Join(paragraphs, "\n"), "\n")
+	if len(lines) > head+tail {
+		lines = slices.Concat(lines[:head], []string{fmt.Sprintf("... %d lines ...", len(lines)-head-tail)}, lines[len(lines)-tail:])
+	}
+	for i, line := range lines {
+		if len(line) > width {
+			lines[i] = line[:width] + "..."
+		}
+	}
+	return strings.Join(lines, "\n")
+}

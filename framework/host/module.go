@@ -1,0 +1,215 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/source"
+)
+
+// A module is indexed text, with the current text of each function.
+type module struct {
+	source *source.Module
+	funcs  []*function
+	jobs   int
+
+	// These are computed at most once.
+	context, debugContext func() []byte
+	parsed                func() (*ir.Module, error) // the context, for the host's own checks
+	metadata              func() error
+
+	contextChecked bool
+}
+
+// A function is a definition on its way through the steps.
+type function struct {
+	index   int
+	name    string
+	text    []byte
+	version int // run.changes at its last change; 0 while text is the input's
+
+	checked bool // the input's text has been verified
+	optnone bool // known only once the host has parsed it
+
+	// settled holds, by node.key, the version on which a step did nothing.
+	settled map[string]int
+	remarks []Remark
+	printed [][]byte
+
+	unsupported   string // why some reader could not take it
+	unsupportedAt error  // the same with a position, when that reader was the host's
+	warned        bool
+
+	// A step on the whole module treats it as one function.
+	whole bool
+	next  *module // its new text, verified
+}
+
+func (f *function) String() string {
+	if f.whole {
+		return "the module"
+	}
+	return "function @" + f.name
+}
+
+func inModuleOrder(a, b *function) int { return cmp.Compare(a.index, b.index) }
+
+func newModule(name string, text []byte, jobs int) (*module, error) {
+	src, err := source.Index(name, text)
+	if err != nil {
+		return nil, err
+	}
+	m := &module{source: src, jobs: jobs, funcs: make([]*function, len(src.Funcs))}
+	funcs := make([]function, len(src.Funcs))
+	for i, f := range src.Funcs {
+		funcs[i] = function{index: i, name: f.Name, text: f.Text}
+		m.funcs[i] = &funcs[i]
+	}
+	m.context = sync.OnceValue(func() []byte { return src.Context(false) })
+	m.debugContext = sync.OnceValue(func() []byte { return src.Context(true) })
+	m.parsed = sync.OnceValues(func() (*ir.Module, error) { return ir.ParseContext(m.context()) })
+	m.metadata = sync.OnceValue(src.CheckMetadata)
+	// Both run beside the start and the work of the plugins.
+	go func() {
+		m.context()
+		_ = m.metadata()
+	}()
+	return m, nil
+}
+
+// check verifies the parts of the input that nobody has verified yet. The
+// error at the lowest offset wins.
+func (m *module) check() error {
+	todo := slices.DeleteFunc(slices.Clone(m.funcs), func(f *function) bool { return f.checked })
+	if len(todo) == 0 && m.contextChecked {
+		return m.metadata()
+	}
+	context, err := m.parsed()
+	if err != nil {
+		return earliest(m.locate(err, func(offset int) int { return m.source.ContextOffset(false, offset) }), m.metadata())
+	}
+	m.contextChecked = true
+	errs := make([]error, len(todo))
+	inParallel(m.jobs, len(todo), func(i int) { errs[i] = m.checkFunc(context, todo[i]) })
+	return earliest(cmp.Or(errs...), m.metadata())
+}
+
+func (m *module) checkFunc(context *ir.Module, f *function) error {
+	original := m.source.Funcs[f.index]
+	parsed, err := context.ParseFunc(original.Text)
+	if err == nil {
+		f.checked, f.optnone = true, parsed.Attrs().Has("optnone")
+		parsed.Release()
+		return nil
+	}
+	located := m.locate(err, func(offset int) int { return original.Offset + offset })
+	if e, ok := errors.AsType[*ir.Error](err); !ok || !e.Unsupported {
+		return located
+	}
+	f.checked, f.unsupported, f.unsupportedAt = true, fmt.Sprintf("%v, in %v", located, f), located
+	return nil
+}
+
+// locate moves the position of a parser's error into the module's own text.
+func (m *module) locate(err error, place func(offset int) int) error {
+	if e, ok := errors.AsType[*ir.Error](err); ok {
+		return m.source.ErrorAt(place(e.Offset), e.Msg)
+	}
+	return err
+}
+
+func earliest(a, b error) error {
+	x, okA := errors.AsType[*source.Error](a)
+	y, okB := errors.AsType[*source.Error](b)
+	if okA && okB && y.Offset < x.Offset {
+		return b
+	}
+	return cmp.Or(a, b)
+}
+
+// checkResult verifies text, which a plugin gave as the new form of f.
+func (m *module) checkResult(f *function, text []byte) error {
+	if f.whole {
+		next, err := newModule("result", text, m.jobs)
+		if err == nil {
+			err = next.check()
+		}
+		if err == nil {
+			f.next = next
+		}
+		return err
+	}
+	context, err := m.parsed()
+	if err != nil {
+		return err
+	}
+	parsed, err := context.ParseFunc(text)
+	if err != nil {
+		return err
+	}
+	defer parsed.Release()
+	if parsed.Name() != f.name {
+		return fmt.Errorf("it defines @%s", parsed.Name())
+	}
+	return m.source.CheckUnit(text)
+}
+
+// reprint replaces the text of each unchanged function by what the printer makes of it.
+func (m *module) reprint() error {
+	context, err := m.parsed()
+	if err != nil {
+		return err
+	}
+	errs := make([]error, len(m.funcs))
+	inParallel(m.jobs, len(m.funcs), func(i int) {
+		f := m.funcs[i]
+		if f.version > 0 || f.unsupportedAt != nil {
+			return
+		}
+		var parsed *ir.Func
+		if parsed, errs[i] = context.ParseFunc(f.text); errs[i] == nil {
+			f.text, errs[i] = parsed.AppendText(make([]byte, 0, len(f.text)))
+			f.version = 1
+			parsed.Release()
+		}
+	})
+	return cmp.Or(errs...)
+}
+
+func (m *module) commit() (source.Output, error) {
+	units := make([][]byte, len(m.funcs))
+	for i, f := range m.funcs {
+		if f.version > 0 {
+			units[i] = f.text
+		}
+	}
+	return m.source.Commit(units)
+}
+
+// text returns the whole module as it is now.
+func (m *module) text() ([]byte, error) {
+	output, err := m.commit()
+	if err != nil {
+		return nil, err
+	}
+	return output.Bytes(), nil
+}
+
+// inParallel calls work with each number below n, on up to jobs goroutines.
+func inParallel(jobs, n int, work func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(jobs, n) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,218 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/llpass/llpass/internal/wire"
+)
+
+// A batch is large enough that its round trip costs little, and small enough
+// that every core gets several.
+const minBatch, maxBatch = 16 << 10, 128 << 10
+
+// A stream is one call of a plugin's Run.
+type stream struct {
+	process  *process
+	timeout  time.Duration
+	jobs     int
+	oneByOne bool // keep to one unanswered unit, in order, so that a crash points at it
+
+	results []*wire.Result // by unit id; nil when unanswered
+	times   []*wire.Times
+	elapsed time.Duration
+}
+
+// A violation is a reply that breaks the protocol.
+type violation string
+
+func (v violation) Error() string { return string(v) }
+
+// run gets a result for each unit, or else stops the process and says what it did.
+func (s *stream) run(ctx context.Context, start *wire.Start, units []*wire.Unit) *fault {
+	began := time.Now()
+	defer func() { s.elapsed = time.Since(began) }()
+	s.results = make([]*wire.Result, len(units))
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var late atomic.Bool
+	deadline := time.AfterFunc(s.timeout, func() {
+		late.Store(true)
+		s.process.StopWithStack()
+	})
+	err := s.exchange(ctx, start, units, deadline)
+	if deadline.Stop() && err == nil && !late.Load() {
+		return nil
+	}
+	if err == nil {
+		s.process.Stop() // the last answer came just as time ran out
+		return nil
+	}
+
+	var reason string
+	switch _, broke := errors.AsType[violation](err); {
+	case late.Load():
+		reason = fmt.Sprintf("gave no answer within %v", s.timeout)
+	case broke:
+		reason = "broke the protocol: " + err.Error()
+	case errors.Is(err, io.EOF):
+		reason = "broke the protocol: it ended the stream with units unanswered"
+	case status.Code(err) == codes.InvalidArgument:
+		reason = status.Convert(err).Message()
+	case status.Code(err) == codes.ResourceExhausted:
+		reason = "met a message past a limit on size: " + status.Convert(err).Message()
+	case ctx.Err() == nil && s.process.AwaitExit(exitDelay(err)):
+		reason = s.process.Ending()
+	default:
+		reason = "ended the stream with an error: " + status.Convert(err).Message()
+	}
+	s.process.Stop()
+	return &fault{reason: reason, stack: excerpt(s.process.TakeOutput()), refused: status.Code(err) == codes.InvalidArgument}
+}
+
+// exitDelay is how long to wait for the exit that may lie behind err.
+func exitDelay(err error) time.Duration {
+	if status.Code(err) == codes.Unavailable {
+		return 2 * time.Second
+	}
+	return 20 * time.Millisecond
+}
+
+func (s *stream) exchange(ctx context.Context, start *wire.Start, units []*wire.Unit, deadline *time.Timer) error {
+	call, err := s.process.Client.Run(ctx)
+	if err != nil {
+		return err
+	}
+	// Each worker has a batch in hand and another waiting. More would only
+	// take up the plugin's memory.
+	batches, window := s.batches(units), 2*s.jobs+1
+	if s.oneByOne {
+		window = 1
+	}
+	unanswered := make(chan struct{}, window)
+	go func() {
+		// Recv reports the reason for any error here.
+		if call.Send(&wire.Request{Start: start}) != nil {
+			return
+		}
+		for _, batch := range batches {
+			select {
+			case unanswered <- struct{}{}:
+			case <-ctx.Done():
+				return
+			}
+			if call.Send(&wire.Request{Units: batch}) != nil {
+				return
+			}
+		}
+		_ = call.CloseSend()
+	}()
+
+	batchOf, missing := make([]int, len(units)), make([]int, len(batches))
+	for i, batch := range batches {
+		missing[i] = len(batch)
+		for _, u := range batch {
+			batchOf[u.Id] = i
+		}
+	}
+	steps := countPasses(start.Plan)
+	for left := len(units); left > 0; {
+		reply, err := call.Recv()
+		if err != nil {
+			return err
+		}
+		// A reply is taken whole or not at all, so that some unit is left to blame.
+		if err := s.take(reply.Results, steps); err != nil {
+			return err
+		}
+		for _, result := range reply.Results {
+			batch := batchOf[result.Id]
+			if missing[batch]--; missing[batch] > 0 {
+				continue
+			}
+			select {
+			case <-unanswered:
+			default: // it answered a unit that was not sent yet
+			}
+		}
+		if left -= len(reply.Results); len(reply.Results) > 0 {
+			deadline.Reset(s.timeout)
+			if reply.Times != nil {
+				s.times = append(s.times, reply.Times)
+			}
+		}
+	}
+	return nil
+}
+
+// take records results, unless one of them breaks the protocol.
+func (s *stream) take(results []*wire.Result, steps uint32) error {
+	for i, result := range results {
+		if err := s.checkEnvelope(result, steps); err != nil {
+			for _, taken := range results[:i] {
+				s.results[taken.Id] = nil
+			}
+			return err
+		}
+		s.results[result.Id] = result
+	}
+	return nil
+}
+
+func (s *stream) checkEnvelope(result *wire.Result, steps uint32) error {
+	switch {
+	case result.Id >= uint32(len(s.results)):
+		return violation(fmt.Sprintf("it answered unit %d, which it was not sent", result.Id))
+	case s.results[result.Id] != nil:
+		return violation(fmt.Sprintf("it answered unit %d twice", result.Id))
+	case wire.Status_name[int32(result.Status)] == "":
+		return violation(fmt.Sprintf("it gave the unknown status %d", result.Status))
+	case slices.ContainsFunc(result.Remarks, func(r *wire.Remark) bool { return r.Step >= steps }),
+		slices.ContainsFunc(result.Counters, func(c *wire.Counter) bool { return c.Step >= steps }):
+		return violation("a remark or counter names a step that is not in the plan")
+	}
+	return nil
+}
+
+func countPasses(plan []*wire.Step) (n uint32) {
+	for _, step := range plan {
+		n += max(1, countPasses(step.Repeat))
+	}
+	return n
+}
+
+// batches groups units, largest first, so that no core is left with a large
+// function at the end.
+func (s *stream) batches(units []*wire.Unit) [][]*wire.Unit {
+	if s.oneByOne {
+		return slices.Collect(slices.Chunk(units, 1))
+	}
+	units = slices.Clone(units)
+	slices.SortFunc(units, func(a, b *wire.Unit) int {
+		return cmp.Or(cmp.Compare(len(b.Text), len(a.Text)), cmp.Compare(a.Id, b.Id))
+	})
+	left := 0
+	for _, u := range units {
+		left += len(u.Text)
+	}
+	var batches [][]*wire.Unit
+	for len(units) > 0 {
+		// Batches shrink towards the end, so that the cores finish together.
+		limit := min(max(left/(4*s.jobs), minBatch), maxBatch)
+		n, size := 1, len(units[0].Text)
+		for ; n < len(units) && size+len(units[n].Text) <= limit; n++ {
+			size += len(units[n].Text)
+		}
+		batches, units, left = append(batches, units[:n]), units[n:], left-size
+	}
+	return batches
+}

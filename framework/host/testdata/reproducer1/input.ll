@@ -1,0 +1,7 @@
+define void @victim.spared() {
+  ret void
+}
+
+define void @victim() {
+  ret void
+}
