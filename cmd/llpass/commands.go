@@ -6,6 +6,7 @@ func commands() []*command {
 		optCommand,
 		listCommand,
 		serveCommand,
+		completionCommand,
 		versionCommand,
 	}
 }

@@ -37,7 +37,7 @@ type optFlags struct {
 	host      *hostFlags
 	debug     *inspect.Settings
 
-	output, waitFor                          string
+	output, waitFor                        string
 	text, noOutput, reprint, printPipeline bool
 }
 

@@ -1,0 +1,68 @@
+// Package doctest runs the examples in a Markdown page.
+//
+// A fenced block whose opening line ends in a file name, such as "```toml
+// pipelines.toml", is written to that file. In a "```console" block each line
+// that starts with "$ " is run by sh, with llpass on PATH, and the lines after
+// it must match what it prints, standard error included. There "..." stands for
+// any text within a line, and on a line of its own for any number of lines. A
+// command that should fail ends in "|| echo $?". Other blocks are left alone.
+package doctest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/llpass/llpass/internal/testenv"
+)
+
+// Run runs the examples of a page, given relative to the project's root, in order, in dir.
+func Run(t *testing.T, page, dir string) {
+	t.Helper()
+	sh := testenv.Tool(t, "sh")
+	env := append(os.Environ(), "LLPASS_CONFIG=", "TMPDIR="+t.TempDir(),
+		"PATH="+filepath.Dir(testenv.Llpass(t))+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	text, err := os.ReadFile(filepath.Join(testenv.Root(t), page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	commands := 0
+	for _, block := range regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$").FindAllStringSubmatch(string(text), -1) {
+		language, file, body := block[1], block[2], block[3]
+		if file != "" {
+			if err := os.WriteFile(filepath.Join(dir, file), []byte(body), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if language != "console" {
+			continue
+		}
+		for _, example := range regexp.MustCompile(`(?m)^\$ `).Split(body, -1)[1:] {
+			command, want, _ := strings.Cut(example, "\n")
+			cmd := exec.CommandContext(t.Context(), sh, "-c", command)
+			cmd.Dir, cmd.Env = dir, env
+			if got, err := cmd.CombinedOutput(); err != nil || !pattern(want).Match(got) {
+				t.Errorf("%s: $ %s\nerror: %v\ngot:\n%swant:\n%s", page, command, err, got, want)
+			}
+			commands++
+		}
+	}
+	if commands == 0 {
+		t.Errorf("%s has no examples", page)
+	}
+}
+
+func pattern(want string) *regexp.Regexp {
+	var b strings.Builder
+	for line := range strings.Lines(want) {
+		if line == "...\n" {
+			b.WriteString(`(?:.*\n)*`)
+		} else {
+			b.WriteString(strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, ".*"))
+		}
+	}
+	return regexp.MustCompile(`\A` + b.String() + `\z`)
+}
