@@ -41,22 +41,26 @@ var completionCommand = &command{
 	summary: "Print a script that makes a shell complete llpass's commands",
 	help: `In ~/.bashrc or ~/.zshrc:    source <(llpass completion bash)   (or zsh)
 In fish's config.fish:       llpass completion fish | source`,
-	setup: func(fs *flag.FlagSet) action {
-		line := fs.String("line", "", "print the ways to finish the last word of this command `line`")
-		return func(_ context.Context, in *invocation) error {
-			if *line != "" {
-				for _, word := range complete(*line) {
-					fmt.Fprintln(in.stdout, word)
-				}
-				return nil
+}
+
+// The command reads the table that holds it, which an initialiser cannot.
+func init() { completionCommand.setup = setupCompletion }
+
+func setupCompletion(fs *flag.FlagSet) action {
+	line := fs.String("line", "", "print the ways to finish the last word of this command `line`")
+	return func(_ context.Context, in *invocation) error {
+		if *line != "" {
+			for _, word := range complete(*line) {
+				fmt.Fprintln(in.stdout, word)
 			}
-			if len(in.args) != 1 || completionScripts[in.args[0]] == "" {
-				return usagef("name one shell: bash, zsh or fish")
-			}
-			_, err := io.WriteString(in.stdout, completionScripts[in.args[0]])
-			return err
+			return nil
 		}
-	},
+		if len(in.args) != 1 || completionScripts[in.args[0]] == "" {
+			return usagef("name one shell: bash, zsh or fish")
+		}
+		_, err := io.WriteString(in.stdout, completionScripts[in.args[0]])
+		return err
+	}
 }
 
 // complete returns the words that could replace the last one of line. It starts
