@@ -122,6 +122,15 @@ func (m Meta) Const() *Value { return m.resolve().value }
 // Metadata returns what a MetadataArg holds.
 func (v *Value) Metadata() Meta { return v.extra().meta }
 
+// AsArg returns m as the argument of an intrinsic: the inverse of [Value.Metadata].
+func (m Meta) AsArg() *Value {
+	var home *pool
+	if m.node != nil {
+		home = m.node.pool
+	}
+	return compound(Value{op: MetadataArg, typ: metadataType}, rare{meta: m, pool: home})
+}
+
 type attachment struct {
 	kind string
 	meta Meta

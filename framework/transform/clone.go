@@ -1,0 +1,253 @@
+package transform
+
+import (
+	"slices"
+
+	"github.com/llpass/llpass/framework/ir"
+)
+
+// A Clone is one copy of some code, and knows what stands for what in it.
+//
+// Whether the code may be copied at all is for the caller to decide.
+type Clone struct {
+	suffix    string
+	values    map[*ir.Value]*ir.Value
+	blocks    map[*ir.Block]*ir.Block
+	originals []*ir.Block
+	renewed   map[ir.Meta]ir.Meta // loop IDs and alias scopes
+}
+
+// NewClone returns an empty clone, to be filled by [Clone.Instr]. A copy of
+// something that has a name gets that name with the suffix.
+func NewClone(suffix string) *Clone {
+	return &Clone{suffix: suffix, values: map[*ir.Value]*ir.Value{}}
+}
+
+// CloneBlocks copies blocks, and places the copies in that order just after the
+// block after, or last if that is nil.
+//
+// Edges among the blocks are copied to edges among the copies. Edges that leave
+// them lead to the same blocks as before, whose phis get inputs to match. Nothing
+// leads into the copies until [Clone.Redirect] is called. A loop that is copied
+// gets its own ID, and so does an alias scope that the blocks declare.
+//
+// If other blocks use the copied values except through those phis, finish with
+// [Clone.RepairSSA].
+func CloneBlocks(blocks []*ir.Block, after *ir.Block, suffix string) *Clone {
+	c := NewClone(suffix)
+	c.originals, c.blocks = slices.Clone(blocks), make(map[*ir.Block]*ir.Block, len(blocks))
+	c.RenewScopes(blocks...)
+	for _, b := range blocks {
+		after = b.Func().NewBlock(c.name(b.Name()), after)
+		c.blocks[b] = after
+		c.Phis(after, b)
+		at := ir.AtEnd(after)
+		for v := b.FirstNonPhi(); v != nil; v = v.Next() {
+			c.copyInstr(at, v)
+		}
+	}
+	// Only now has every operand its copy: the blocks may come in any order.
+	for _, b := range blocks {
+		for v := c.blocks[b].FirstNonPhi(); v != nil; v = v.Next() {
+			c.mapOperands(v)
+			for r := range v.Records() {
+				c.mapRecord(r)
+			}
+		}
+		c.copyEdges(b)
+	}
+	return c
+}
+
+// Value returns what stands for v in the clone, which is v itself if nothing else does.
+func (c *Clone) Value(v *ir.Value) *ir.Value {
+	if w, ok := c.values[v]; ok {
+		return w
+	}
+	return v
+}
+
+// Block returns the copy of b that [CloneBlocks] made, or b itself if it made none.
+func (c *Clone) Block(b *ir.Block) *ir.Block {
+	if twin, ok := c.blocks[b]; ok {
+		return twin
+	}
+	return b
+}
+
+// Set makes w stand for v in what is copied from now on: an input for a phi, say,
+// or the constant that a copy folds to.
+func (c *Clone) Set(v, w *ir.Value) { c.values[v] = w }
+
+// Phis gives the block to a copy of each phi of the block from, in the same order.
+// Their inputs are left to be set.
+func (c *Clone) Phis(to, from *ir.Block) {
+	at := ir.AtEnd(to)
+	for phi := from.FirstNonPhi().Prev(); phi != nil; phi = phi.Prev() { // each goes ahead of the last
+		c.values[phi] = at.Copy(phi).SetName(c.name(phi.Name()))
+	}
+}
+
+// Instr copies the instruction v, which is not a phi, with the records that stand
+// before it. Operands become what stands for them, and the copy stands for v from
+// now on. A terminator keeps its successors, whose phi inputs are left to be set.
+func (c *Clone) Instr(at *ir.Builder, v *ir.Value) *ir.Value {
+	c.Records(at, v)
+	w := c.copyBare(at, v)
+	c.mapOperands(w)
+	c.values[v] = w
+	return w
+}
+
+// Records copies just the records that stand before v, for when v itself needs no copy.
+func (c *Clone) Records(at *ir.Builder, v *ir.Value) {
+	for r := range v.Records() {
+		c.mapRecord(at.CopyRecord(r))
+	}
+}
+
+// Redirect makes e, which leads to a block that [CloneBlocks] copied, lead to the
+// copy with the same phi inputs. Redirect all the edges between two blocks, or none.
+func (c *Clone) Redirect(e ir.Edge) {
+	to := e.To()
+	var inputs []*ir.Value
+	for phi := range to.Phis() {
+		inputs = append(inputs, e.Input(phi))
+	}
+	e.Redirect(c.Block(to))
+	phi := to.First()
+	for _, input := range inputs {
+		e.SetInput(c.values[phi], input)
+		phi = phi.Next()
+	}
+}
+
+// RepairSSA makes each use of a value that [CloneBlocks] copied use the original,
+// the copy or a phi of them, whichever reaches it. Call it when all edges are in
+// place. Those into the copies must all lead to the same one.
+func (c *Clone) RepairSSA() {
+	var repair SSARepair
+	for _, b := range c.originals {
+		for v := range b.Instrs() {
+			if w, ok := c.values[v]; ok {
+				repair.Define(v, c.blocks[b], w)
+			}
+		}
+	}
+	repair.Apply()
+}
+
+// RenewScopes gives the clone its own version of each alias scope that the blocks
+// declare. A scope holds for one execution of its declaration, so sharing it would
+// promise that the copy's accesses never overlap the original's. Call it before
+// [Clone.Instr]; [CloneBlocks] does so itself.
+func (c *Clone) RenewScopes(blocks ...*ir.Block) {
+	for _, b := range blocks {
+		for v := range b.Instrs() {
+			if !declaresScopes(v) {
+				continue
+			}
+			for list, i := v.Arg(0).Metadata(), 0; i < list.Len(); i++ {
+				c.renew(b.Func(), list.At(i))
+			}
+		}
+	}
+}
+
+func declaresScopes(v *ir.Value) bool {
+	return v.Op() == ir.Call && v.Intrinsic() == "llvm.experimental.noalias.scope.decl"
+}
+
+// renew returns the clone's version of a node whose first element is its identity.
+func (c *Clone) renew(f *ir.Func, node ir.Meta) ir.Meta {
+	if fresh, ok := c.renewed[node]; ok {
+		return fresh
+	}
+	var rest []ir.Meta
+	for i := 1; i < node.Len(); i++ {
+		rest = append(rest, node.At(i))
+	}
+	if c.renewed == nil {
+		c.renewed = map[ir.Meta]ir.Meta{}
+	}
+	c.renewed[node] = f.NewLoopID(rest...)
+	return c.renewed[node]
+}
+
+// mapScopes returns a list of scopes with the renewed ones replaced.
+func (c *Clone) mapScopes(list ir.Meta) ir.Meta {
+	scopes, changed := make([]ir.Meta, list.Len()), false
+	for i := range scopes {
+		scopes[i] = list.At(i)
+		if fresh, ok := c.renewed[scopes[i]]; ok {
+			scopes[i], changed = fresh, true
+		}
+	}
+	if !changed {
+		return list
+	}
+	return ir.MetaTuple(scopes...)
+}
+
+func (c *Clone) name(original string) string {
+	if original == "" {
+		return ""
+	}
+	return original + c.suffix
+}
+
+// copyInstr copies v and its records, and maps no operand.
+func (c *Clone) copyInstr(at *ir.Builder, v *ir.Value) {
+	for r := range v.Records() {
+		at.CopyRecord(r)
+	}
+	c.values[v] = c.copyBare(at, v)
+}
+
+func (c *Clone) copyBare(at *ir.Builder, v *ir.Value) *ir.Value {
+	w := at.Copy(v).SetName(c.name(v.Name()))
+	if len(c.renewed) > 0 {
+		w.SetMeta("alias.scope", c.mapScopes(v.Meta("alias.scope")))
+		w.SetMeta("noalias", c.mapScopes(v.Meta("noalias")))
+		if declaresScopes(v) {
+			w.SetArg(0, c.mapScopes(v.Arg(0).Metadata()).AsArg())
+		}
+	}
+	return w
+}
+
+func (c *Clone) mapOperands(v *ir.Value) {
+	for i, arg := range v.Args() {
+		if arg.ID() >= 0 {
+			v.SetArg(i, c.Value(arg))
+		}
+	}
+}
+
+func (c *Clone) mapRecord(r *ir.Record) {
+	for i := range r.NumArgs() {
+		if w, ok := c.values[r.Arg(i)]; ok {
+			r.SetArg(i, w)
+		}
+	}
+}
+
+// copyEdges points the edges out of b's copy at copies, and sets their phi inputs.
+func (c *Clone) copyEdges(b *ir.Block) {
+	twin, staysInside := c.blocks[b], false
+	for i := range b.NumSuccs() {
+		old, e := b.Out(i), twin.Out(i)
+		to, inside := c.blocks[old.To()]
+		if inside {
+			e.Redirect(to)
+			staysInside = true
+		}
+		for phi := range old.To().Phis() {
+			e.SetInput(c.Value(phi), c.Value(old.Input(phi)))
+		}
+	}
+	// A latch that is copied without its header still belongs to the old loop.
+	if id := b.Terminator().Meta("llvm.loop"); staysInside && !id.IsNil() {
+		twin.Terminator().SetMeta("llvm.loop", c.renew(b.Func(), id))
+	}
+}
