@@ -1,0 +1,237 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/llpass/llpass/framework/ir"
+)
+
+// poisonBudget bounds the values that one question about poison looks at.
+const poisonBudget = 32
+
+// MayBePoison reports whether v, or any part of it, may be poison.
+func MayBePoison(v *ir.Value) bool {
+	search := poisonSearch{budget: poisonBudget}
+	return search.mayBe(v)
+}
+
+// MayBeUndefined reports whether v, or any part of it, may be undef or poison.
+// If so, freeze it before making a new branch on it.
+func MayBeUndefined(v *ir.Value) bool {
+	search := poisonSearch{budget: poisonBudget, undef: true}
+	return search.mayBe(v)
+}
+
+type poisonSearch struct {
+	budget int
+	undef  bool // undef counts too
+	phis   [8]*ir.Value
+	open   int
+}
+
+func (s *poisonSearch) mayBe(v *ir.Value) bool {
+	if v == nil {
+		return true
+	}
+	switch v.Op() {
+	case ir.ConstInt, ir.ConstFloat, ir.ConstZero, ir.GlobalAddress, ir.BlockAddress, ir.ConstOther, ir.Freeze, ir.Alloca:
+		return false
+	case ir.ConstPoison:
+		return true
+	case ir.ConstUndef:
+		return s.undef
+	case ir.Param:
+		return !forbidsUndefined(v.Attrs())
+	case ir.Load:
+		return v.Meta("noundef").IsNil()
+	case ir.Call, ir.Invoke:
+		if g := v.CalledFunc(); forbidsUndefined(v.ResultAttrs()) || g != nil && forbidsUndefined(g.Address().ResultAttrs()) {
+			return false
+		}
+	case ir.Phi:
+		// A cycle adds no poison that none of its members makes.
+		if slices.Contains(s.phis[:s.open], v) {
+			return false
+		}
+		if s.open == len(s.phis) {
+			return true
+		}
+		s.phis[s.open] = v
+		s.open++
+	}
+	if s.budget--; s.budget < 0 || v.Op() != ir.ConstAggregate && MayCreatePoison(v) {
+		return true
+	}
+	for i := range v.NumArgs() {
+		if s.mayBe(v.Arg(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+func forbidsUndefined(attrs ir.Attrs) bool {
+	return attrs.Has("noundef") || attrs.Has("dereferenceable") || attrs.Has("dereferenceable_or_null")
+}
+
+// MayCreatePoison reports whether the instruction or constant expression v may
+// yield poison or undef from operands that are neither.
+func MayCreatePoison(v *ir.Value) bool {
+	if v.Flags()&ir.PoisonFlags != 0 {
+		return true
+	}
+	switch op := v.ExprOp(); op {
+	case ir.Shl, ir.LShr, ir.AShr:
+		n, ok := v.Arg(1).Splat().Uint64()
+		return !ok || n >= uint64(v.Type().Scalar().Bits())
+	case ir.FPToSI, ir.FPToUI, ir.AddrSpaceCast:
+		return true
+	case ir.ExtractElement, ir.InsertElement:
+		n, ok := v.Arg(v.NumArgs() - 1).Uint64()
+		return !ok || n >= uint64(v.Arg(0).Type().Len())
+	case ir.ShuffleVector:
+		return MayBeUndefined(v.Arg(2))
+	case ir.Call:
+		if !v.ResultAttrs().IsEmpty() || !v.Meta("range").IsNil() {
+			return true
+		}
+		switch name := v.Intrinsic(); name {
+		case "llvm.abs", "llvm.ctlz", "llvm.cttz":
+			return v.NumCallArgs() > 1 && !v.Arg(1).IsZero()
+		case "llvm.fshl", "llvm.fshr", "llvm.fabs", "llvm.copysign", "llvm.fma", "llvm.fmuladd", "llvm.sqrt", "llvm.expect":
+			return false
+		default:
+			return !isStrictIntrinsic(name)
+		}
+	case ir.FNeg, ir.Freeze, ir.ICmp, ir.FCmp, ir.Select, ir.Phi, ir.GEP, ir.ExtractValue, ir.InsertValue, ir.Alloca:
+		return false
+	default:
+		return !op.IsBinary() && !op.IsCast()
+	}
+}
+
+// isStrictIntrinsic reports whether an intrinsic is poison whenever an argument is.
+func isStrictIntrinsic(name string) bool {
+	switch name {
+	case "llvm.abs", "llvm.ctlz", "llvm.cttz", "llvm.ctpop", "llvm.bswap", "llvm.bitreverse",
+		"llvm.smax", "llvm.smin", "llvm.umax", "llvm.umin", "llvm.scmp", "llvm.ucmp",
+		"llvm.sadd.sat", "llvm.ssub.sat", "llvm.uadd.sat", "llvm.usub.sat",
+		"llvm.sadd.with.overflow", "llvm.ssub.with.overflow", "llvm.smul.with.overflow",
+		"llvm.uadd.with.overflow", "llvm.usub.with.overflow", "llvm.umul.with.overflow":
+		return true
+	}
+	return false
+}
+
+// PropagatesPoison reports whether the user is poison whenever the value that it uses is.
+func PropagatesPoison(use ir.Use) bool {
+	switch op := use.User.Op(); op {
+	case ir.Select:
+		return use.Index == 0
+	case ir.Call:
+		return isStrictIntrinsic(use.User.Intrinsic())
+	case ir.FNeg, ir.ICmp, ir.FCmp, ir.GEP, ir.ExtractValue:
+		return true
+	default:
+		return op.IsBinary() || op.IsCast()
+	}
+}
+
+// PoisonIsUB reports whether the user has undefined behaviour if the value that it uses is poison.
+func PoisonIsUB(use ir.Use) bool {
+	switch v := use.User; v.Op() {
+	case ir.CondBr, ir.Switch, ir.IndirectBr, ir.Load, ir.CmpXchg, ir.AtomicRMW:
+		return use.Index == 0
+	case ir.Store, ir.UDiv, ir.SDiv, ir.URem, ir.SRem:
+		return use.Index == 1
+	case ir.Ret:
+		return forbidsUndefined(v.Func().Global().Address().ResultAttrs())
+	case ir.Call, ir.Invoke:
+		if use.Index >= v.NumCallArgs() {
+			return use.Index == v.NumArgs()-1
+		}
+		return v.ArgHasAttr(use.Index, "noundef") || v.ArgHasAttr(use.Index, "dereferenceable") || v.Intrinsic() == "llvm.assume"
+	}
+	return false
+}
+
+// PoisonImplies reports whether y is sure to be poison whenever x is, lane for lane.
+// Then "select y, x, false" is "and y, x".
+func PoisonImplies(x, y *ir.Value) bool {
+	const depth = 3
+	return poisonImplies(x, y, depth)
+}
+
+func poisonImplies(x, y *ir.Value, depth int) bool {
+	if !MayBePoison(x) || poisonFlowsTo(x, y, 3) {
+		return true
+	}
+	if depth == 0 || !x.IsInstr() || x.Op() == ir.Phi || movesLanes(x) || MayCreatePoison(x) {
+		return false
+	}
+	for _, arg := range x.Args() {
+		if !poisonImplies(arg, y, depth-1) {
+			return false
+		}
+	}
+	return true
+}
+
+// movesLanes reports whether a part of v may come from another part of an operand.
+func movesLanes(v *ir.Value) bool {
+	switch v.Op() {
+	case ir.ExtractElement, ir.InsertElement, ir.ShuffleVector, ir.InsertValue:
+		return true
+	case ir.ExtractValue:
+		return !isStrictIntrinsic(v.Arg(0).Intrinsic())
+	case ir.BitCast:
+		return v.Type().IsVector() || v.Arg(0).Type().IsVector()
+	}
+	return false
+}
+
+func poisonFlowsTo(x, y *ir.Value, depth int) bool {
+	if x == y {
+		return true
+	}
+	if depth == 0 || !y.IsInstr() || movesLanes(y) {
+		return false
+	}
+	for i, arg := range y.Args() {
+		if PropagatesPoison(ir.Use{User: y, Index: i}) && poisonFlowsTo(x, arg, depth-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// PoisonReachesUB reports whether the program is sure to have undefined behaviour if
+// the scalar v is poison when control reaches the instruction from.
+func PoisonReachesUB(v, from *ir.Value) bool {
+	const reach = 64
+	poisoned := append(make([]*ir.Value, 0, 8), v)
+	for w, n := from, 0; w != nil && n < reach; n++ {
+		if n > 0 && slices.Contains(poisoned, w) {
+			return false // round a loop, and about to be computed afresh
+		}
+		for i := 0; i < w.NumArgs() && w.Op() != ir.Phi && w.Op() != ir.Switch || i == 0 && w.Op() == ir.Switch; i++ {
+			if use := (ir.Use{User: w, Index: i}); slices.Contains(poisoned, w.Arg(i)) {
+				if PoisonIsUB(use) {
+					return true
+				}
+				if PropagatesPoison(use) {
+					poisoned = append(poisoned, w)
+				}
+			}
+		}
+		switch {
+		case MayNotReturn(w):
+			return false
+		case w.Op() == ir.Br:
+			w = w.Block().Succ(0).First()
+		default:
+			w = w.Next()
+		}
+	}
+	return false
+}
