@@ -35,6 +35,7 @@ type Func struct {
 	hasRecords     bool
 	untidy         bool   // Normalize has work to do
 	renamed        bool   // names may collide
+	lostPhi        bool   // edges may have an order that only a phi could spell
 	verified       uint64 // one more than the version that Verify last accepted
 	dominators     *Dominators
 	caches         []cached

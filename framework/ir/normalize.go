@@ -24,8 +24,10 @@ func (f *Func) Normalize() {
 	}
 	f.renumber(edited)
 	if f.cfgVersion != f.settledCFG {
-		f.orderEdges()
 		f.dominators = nil
+	}
+	if f.cfgVersion != f.settledCFG || f.lostPhi {
+		f.orderEdges()
 	}
 	f.caches, f.numbers = nil, nil
 	if f.hasRecords && edited {
@@ -40,7 +42,8 @@ func (f *Func) Normalize() {
 		}
 	}
 	f.settledValues, f.settledBlocks = f.numValues, f.numBlocks
-	f.settledVersion, f.settledCFG, f.untidy, f.renamed = f.version, f.cfgVersion, false, false
+	f.settledVersion, f.settledCFG = f.version, f.cfgVersion
+	f.untidy, f.renamed, f.lostPhi = false, false, false
 }
 
 // renumber also empties the lists of uses, and settles what each instruction can by itself.

@@ -243,6 +243,7 @@ func (v *Value) Remove() {
 }
 
 func (v *Value) discard() {
+	v.fn.lostPhi = v.fn.lostPhi || v.op == Phi
 	v.block.unlink(v)
 	for i := range v.args {
 		v.args[i].unlink()

@@ -38,7 +38,13 @@ func (m *Module) scan() *Error {
 
 // fail records an error and returns the end of the text, which stops every loop.
 func (s *scanner) fail(offset int, format string, args ...any) int {
-	if s.failure == nil {
+	if s.failure != nil {
+		return len(s.Text)
+	}
+	// Text that does not even start as IR is better told so.
+	if first := append(s.Entities, s.open)[0]; first.Kind == Unknown && int(first.Start) < offset {
+		s.failure = s.ErrorAt(int(first.Start), "expected a definition or a declaration")
+	} else {
 		s.failure = s.ErrorAt(offset, fmt.Sprintf(format, args...))
 	}
 	return len(s.Text)
