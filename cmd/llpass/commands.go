@@ -4,6 +4,9 @@ package main
 func commands() []*command {
 	return []*command{
 		optCommand,
+		ccCommand,
+		cargoCommand,
+		shimCommand,
 		listCommand,
 		serveCommand,
 		completionCommand,
