@@ -1,0 +1,141 @@
+package transform
+
+import (
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+)
+
+// CloseLoop puts l in loop-closed SSA form (LCSSA): code outside l gets the values
+// of l only through phis on the edges that leave it. It reports false if a token,
+// which no phi can carry, is still used outside.
+//
+// It changes no edge, so the loops that were found before stay good.
+func CloseLoop(l *analysis.Loop) bool {
+	c := closer{loop: l, dom: l.Header().Func().Dominators()}
+	closed := true
+	for v := range l.Instrs() {
+		closed = c.close(v) && closed
+	}
+	return closed
+}
+
+// CloseLoops calls [CloseLoop] for several loops of one function, in an order in
+// which closing one opens no other.
+func CloseLoops(loops ...*analysis.Loop) {
+	if len(loops) == 0 {
+		return
+	}
+	forest := analysis.Loops(loops[0].Header().Func())
+	chosen := make([]bool, len(forest.All()))
+	for _, l := range loops {
+		chosen[l.ID()] = true
+	}
+	// A new phi lands in a loop around the one that is closed, or in a later one.
+	var visit func(siblings []*analysis.Loop)
+	visit = func(siblings []*analysis.Loop) {
+		for _, l := range siblings {
+			visit(l.Children())
+			if chosen[l.ID()] {
+				CloseLoop(l)
+			}
+		}
+	}
+	visit(forest.Top())
+}
+
+// A closer routes the values of a loop through phis.
+//
+// Outside the loop, a value can change only at a gate: a block whose immediate
+// dominator is in the loop. Every other block has the value of the gate above it.
+type closer struct {
+	loop *analysis.Loop
+	dom  *ir.Dominators
+
+	gates  []*ir.Block             // nil until a value escapes
+	gateOf map[*ir.Block]*ir.Block // the answers of gate
+	phis   map[*ir.Block]*ir.Value // by gate, for the value in hand
+	uses   []ir.Use
+	open   []*ir.Value // phis whose inputs are yet to be set
+}
+
+func (c *closer) close(v *ir.Value) bool {
+	c.uses = c.uses[:0]
+	for use := range v.Uses() {
+		if b := use.Block(); !c.loop.Contains(b) && c.dom.IsReachable(b) {
+			c.uses = append(c.uses, use)
+		}
+	}
+	if len(c.uses) == 0 {
+		return true
+	}
+	if v.Type().Kind() == ir.TokenKind {
+		return false
+	}
+	if c.gates == nil {
+		c.findGates()
+	}
+	c.phis = map[*ir.Block]*ir.Value{}
+	for _, use := range c.uses {
+		use.Set(c.valueIn(use.Block(), v))
+	}
+	for len(c.open) > 0 {
+		phi := c.open[len(c.open)-1]
+		c.open = c.open[:len(c.open)-1]
+		for i := range phi.Block().NumPreds() {
+			phi.SetArg(i, c.valueIn(phi.Block().Pred(i), v))
+		}
+	}
+	return true
+}
+
+func (c *closer) findGates() {
+	c.gateOf = map[*ir.Block]*ir.Block{}
+	for _, b := range c.loop.Blocks() {
+		for _, child := range c.dom.Children(b) {
+			if !c.loop.Contains(child) {
+				c.gates = append(c.gates, child)
+			}
+		}
+	}
+}
+
+// valueIn returns what stands for v in b, which v dominates.
+func (c *closer) valueIn(b *ir.Block, v *ir.Value) *ir.Value {
+	switch {
+	case c.loop.Contains(b):
+		return v
+	case !c.dom.IsReachable(b):
+		return ir.Poison(v.Type())
+	}
+	gate := c.gate(b)
+	phi := c.phis[gate]
+	if phi == nil {
+		phi = ir.AtStart(gate).Phi(v.Type()).SetName(derivedName(v.Name(), ".lcssa"))
+		c.phis[gate] = phi
+		c.open = append(c.open, phi)
+	}
+	return phi
+}
+
+// gate returns the gate that dominates b. It climbs the tree and goes through the
+// list at once, since either may be long where the other is short.
+func (c *closer) gate(b *ir.Block) *ir.Block {
+	found := c.gateOf[b]
+	for i, above := 0, b; found == nil; i, above = i+1, c.dom.Idom(above) {
+		if c.dom.Dominates(c.gates[i], b) {
+			found = c.gates[i]
+		} else if c.loop.Contains(c.dom.Idom(above)) {
+			found = above
+		}
+	}
+	c.gateOf[b] = found
+	return found
+}
+
+// derivedName names something after what it comes from, unless that has no name.
+func derivedName(name, suffix string) string {
+	if name == "" {
+		return ""
+	}
+	return name + suffix
+}
