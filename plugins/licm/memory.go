@@ -1,0 +1,81 @@
+package licm
+
+import (
+	"slices"
+
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+)
+
+// maxAccesses bounds the readers, and the writers, that a load or a location is
+// compared with. It keeps the cost of a huge loop in line with its size.
+const maxAccesses = 200
+
+// A memoryUse says what a loop, with those inside it, does to memory.
+type memoryUse struct {
+	writers, readers accessList // a reader does not write
+	mayUnwind        bool       // out of the function
+	declaresScopes   bool
+}
+
+// An accessList holds instructions, unless there are too many.
+type accessList struct {
+	list     []*ir.Value
+	overflow bool
+}
+
+func (a *accessList) add(vs ...*ir.Value) {
+	if a.overflow = a.overflow || len(a.list)+len(vs) > maxAccesses; !a.overflow {
+		a.list = append(a.list, vs...)
+	}
+}
+
+func (a *accessList) include(inner *accessList) {
+	a.overflow = a.overflow || inner.overflow
+	a.add(inner.list...)
+}
+
+func (u *memoryUse) scan(b *ir.Block) {
+	for v := range b.Instrs() {
+		if analysis.MayWrite(v) {
+			u.writers.add(v)
+		} else if analysis.MayRead(v) {
+			u.readers.add(v)
+		}
+		if op := v.Op(); op == ir.Call || op == ir.CatchSwitch || op == ir.CleanupRet {
+			u.mayUnwind = u.mayUnwind || analysis.MayThrow(v)
+			u.declaresScopes = u.declaresScopes || v.Intrinsic() == "llvm.experimental.noalias.scope.decl"
+		}
+	}
+}
+
+func (u *memoryUse) include(inner *memoryUse) {
+	u.writers.include(&inner.writers)
+	u.readers.include(&inner.readers)
+	u.mayUnwind = u.mayUnwind || inner.mayUnwind
+	u.declaresScopes = u.declaresScopes || inner.declaresScopes
+}
+
+// readsTheSame reports whether the loop leaves alone all that v reads.
+func (s *site) readsTheSame(v *ir.Value) bool {
+	if v.Op() == ir.Load {
+		location, _ := analysis.LocationOf(v)
+		return !s.mayWrite(location)
+	}
+	if v.Op() != ir.Call || !analysis.AccessesOnlyArgs(v) {
+		return !s.memory.writers.overflow && len(s.memory.writers.list) == 0
+	}
+	for i := range v.NumCallArgs() {
+		if arg := v.Arg(i); arg.Type().Scalar().IsPointer() &&
+			(arg.Type().IsVector() || s.mayWrite(analysis.Location{Pointer: arg})) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *site) mayWrite(location analysis.Location) bool {
+	return s.memory.writers.overflow || slices.ContainsFunc(s.memory.writers.list, func(w *ir.Value) bool {
+		return s.aliasing.MayWrite(w, location)
+	})
+}
