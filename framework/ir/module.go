@@ -23,7 +23,8 @@ type Module struct {
 	attrGroups map[uint32][]attr
 	globals    []*Global
 	byName     map[string]*Global
-	indexed    int // how many of globals the text has
+	nameless   []*Global // the functions that are defined as @""
+	indexed    int       // how many of globals the text has
 	taken      map[*Global][]*Value
 	numbered   node
 	tuples     map[uint32]*node

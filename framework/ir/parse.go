@@ -3,6 +3,7 @@ package ir
 import (
 	"math"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -225,7 +226,7 @@ func (m *Module) readBodies(from *origin, globals []*Global) *Error {
 
 // readGlobals reads the globals of index into m, and hands any other entity to other.
 func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Error) *Error {
-	first := len(m.globals)
+	first, nextNumber := len(m.globals), 0
 	for _, e := range index.Entities {
 		if e.Kind != source.Define && e.Kind != source.Declare && e.Kind != source.Variable {
 			if err := other(e); err != nil {
@@ -233,11 +234,22 @@ func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Er
 			}
 			continue
 		}
-		if m.byName[e.Name] != nil && e.Name != "" {
-			return errorAt(index.File, index.Text, int(e.Start), "@"+e.Name+" is defined twice")
+		name := e.Name
+		if name == "" { // @"" takes the next number
+			name = strconv.Itoa(nextNumber)
 		}
-		g := m.newGlobal(e.Name)
-		g.span, m.globals, m.byName[e.Name] = e.Span, append(m.globals, g), g
+		if isDigit(name[0]) {
+			nextNumber, _ = strconv.Atoi(name)
+			nextNumber++
+		}
+		if m.byName[name] != nil {
+			return errorAt(index.File, index.Text, int(e.Start), "@"+name+" is defined twice")
+		}
+		g := m.newGlobal(name)
+		g.span, m.globals, m.byName[name] = e.Span, append(m.globals, g), g
+		if e.Name == "" && e.Kind == source.Define {
+			m.nameless = append(m.nameless, g)
+		}
 	}
 	globals := m.globals[first:]
 	rests := make([]int, len(globals))

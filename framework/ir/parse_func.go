@@ -196,6 +196,11 @@ func (p *parser) function(f *Func, end int) {
 	})
 	p.functionRest(&header)
 	f.global = p.m.byName[header.address.name]
+	for _, g := range p.m.nameless { // any of the right type will do
+		if header.address.name == "" && g.address.elem == header.address.elem {
+			f.global = g
+		}
+	}
 	if !header.defined || f.global == nil || !f.global.defined || f.global.address.elem != header.address.elem {
 		p.failAt(start, "the module defines no function @%s of type %s", header.address.name, header.address.elem)
 	}

@@ -3,6 +3,7 @@ package ir
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/llpass/llpass/internal/source"
@@ -67,7 +68,7 @@ func (p *parser) variableHead(g *Global) {
 	p.need('=')
 	explicit := p.keywords(g)
 	g.defined = !explicit || g.linkage != "external" && g.linkage != "extern_weak"
-	space := p.addrSpace(p.m.layout.globalSpace)
+	space := p.addrSpace(0)
 	if p.eatWord("externally_initialized") {
 		g.keywords = append(g.keywords, "externally_initialized")
 	}
@@ -248,6 +249,11 @@ func (p *parser) functionHead(g *Global, param func(*Type)) {
 
 func (p *parser) functionRest(g *Global) {
 	for p.property(g) {
+		// An alignment may stand among the attributes.
+		if more := p.attributes(onFunc); !more.IsEmpty() {
+			header := g.address.call
+			header.fn = newAttrs(slices.Concat(header.fn.items(), more.items()), "")
+		}
 	}
 	for g.defined && p.peek() == '!' {
 		g.attach(p.attachment())

@@ -184,6 +184,9 @@ func FuzzParse(f *testing.F) {
 	for _, c := range invalidInputs() {
 		f.Add(strings.Replace(c.text, "^", "", 1))
 	}
+	for _, text := range oddModules {
+		f.Add(text)
+	}
 	syntax := readFile(f, "syntax.ll")
 	for body := range parse(f, syntax).Funcs() {
 		f.Add(body.String())
@@ -208,5 +211,27 @@ func FuzzParse(f *testing.F) {
 func touch(m *ir.Module) {
 	for f := range m.Funcs() {
 		f.NewBlock("", nil).Remove()
+	}
+}
+
+// LLVM prints none of these, but reads them all.
+var oddModules = []string{
+	`@"" = global i32 0 define void @""() { call void @1() ret void } @2 = global ptr @0`,
+	`target datalayout = "G1" @g = global i32 0 define ptr @f() { ret ptr @g }`,
+	`define void @f() cold align 2 nounwind { ret void }`,
+	`%a = type [2 x %b] %b = type { %a* } define void @f(%a, i32) { add i32 %1, s0x1 br label %"1" "1": ret void }`,
+	`define void @f(i1 %c) { br i1 %c, label %a, label %a, !prof !{!"branch_weights", i64 10000000000, i32 2} a: ret void }`,
+	`define i32 @f() { %5 = call i32 @llvm.umax(i32 1, i32 2) ret i32 %5 }`,
+	`define i8* @f(i32* %p, ptr %q) { store ptr %p, i32** %q ret i8* %q }`,
+	`define void @f() { ret void a: %x = phi i32 %y = add i32 %y, %z %z = add i32 1, 1 unreachable }`,
+}
+
+func TestOddSpellingsAreRead(t *testing.T) {
+	for _, text := range oddModules {
+		m := parse(t, text)
+		touch(m)
+		if complaint := optComplaint(t, 0, moduleText(t, m)); complaint != "" {
+			t.Errorf("%s\n%s", text, complaint)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -75,7 +76,7 @@ func decodeWeights(m Meta) []uint64 {
 	weights := make([]uint64, 0, len(elems)-1)
 	for _, elem := range elems[1:] {
 		if c := elem.Const(); c != nil {
-			weights = append(weights, c.bits)
+			weights = append(weights, min(c.bits, math.MaxUint32))
 		}
 	}
 	return weights
