@@ -135,9 +135,7 @@ func (s *boundsSearch) derive(b intBounds, v *ir.Value, given []premise, depth i
 			return b.narrow(x.Cast(op, width), x.cast(op, from, width))
 		}
 	case ir.Select:
-		x := s.applyPremise(s.of(v.Arg(1), given, depth), v.Arg(1), premise{v.Arg(0), ir.Bool(true), true})
-		y := s.applyPremise(s.of(v.Arg(2), given, depth), v.Arg(2), premise{v.Arg(0), ir.Bool(false), true})
-		x = x.or(y)
+		x := s.armOf(v, true, given, depth).or(s.armOf(v, false, given, depth))
 		return b.narrow(x.Range, x.KnownBits)
 	case ir.Freeze:
 		if !MayBeUndefined(v.Arg(0)) {
@@ -152,6 +150,20 @@ func (s *boundsSearch) derive(b intBounds, v *ir.Value, given []premise, depth i
 			x, y := s.of(v.Arg(0), given, depth), s.of(v.Arg(1), given, depth)
 			return b.narrow(x.Binary(op, v.Flags(), y.Range), x.binary(op, y.KnownBits, width))
 		}
+	}
+	return b
+}
+
+// armOf returns the bounds of one arm of a Select when it is chosen.
+func (s *boundsSearch) armOf(v *ir.Value, holds bool, given []premise, depth int) intBounds {
+	arm := v.Arg(2)
+	if holds {
+		arm = v.Arg(1)
+	}
+	b := s.of(arm, given, depth)
+	// An undef may be one thing in the condition and another in the arm.
+	if chosen := s.applyPremise(b, arm, premise{v.Arg(0), ir.Bool(holds), true}); chosen != b && !MayBeUndefined(arm) {
+		return chosen
 	}
 	return b
 }
