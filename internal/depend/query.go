@@ -65,6 +65,11 @@ type Result struct {
 	Test          string  // the last test that told something; "" for none
 }
 
+// IsCarried reports whether the accesses may overlap in different iterations.
+func (r Result) IsCarried() bool {
+	return slices.ContainsFunc(r.Levels, func(l Level) bool { return l.Carried })
+}
+
 // A pair is one query.
 type pair struct {
 	Options
@@ -166,8 +171,7 @@ func (p *pair) assumeCarried() {
 }
 
 func (p *pair) finish() {
-	carried := slices.ContainsFunc(p.Levels, func(l Level) bool { return l.Carried })
-	if p.Independent || !carried && (p.src == p.dst || !p.SameIteration) {
+	if p.Independent || !p.IsCarried() && (p.src == p.dst || !p.SameIteration) {
 		p.Result = Result{Independent: true, Test: p.Test}
 		return
 	}

@@ -29,6 +29,11 @@ func (r Range) nonNegative() bool       { return zero.AtMost(r.Lo) }
 func (r Range) isEmpty() bool           { return r.Hi.Less(r.Lo) }
 func (r Range) intersect(s Range) Range { return Range{larger(r.Lo, s.Lo), smaller(r.Hi, s.Hi)} }
 
+// Covers reports whether every number in s is in r.
+func (r Range) Covers(s Range) bool {
+	return (!r.Lo.Valid() || r.Lo.AtMost(s.Lo)) && (!r.Hi.Valid() || s.Hi.AtMost(r.Hi))
+}
+
 // larger and smaller ignore an invalid operand.
 func larger(x, y omega.Int) omega.Int {
 	if !x.Valid() || x.Less(y) {
@@ -125,6 +130,13 @@ func (s *Space) slack(r Range) poly.Poly {
 	return poly.Of(v)
 }
 
+// Mentions reports whether p, or a function in it, has a variable of q.
+func (s *Space) Mentions(p, q poly.Poly) bool {
+	return p.Any(func(v poly.Var) bool {
+		return q.Any(func(w poly.Var) bool { return w == v }) || s.Mentions(s.atom(v).arg, q)
+	})
+}
+
 // Range returns bounds on p from those of its variables.
 func (s *Space) Range(p poly.Poly) Range {
 	var sum Range
@@ -212,7 +224,7 @@ func (s *Space) Positive(p poly.Poly) poly.Poly {
 
 // Wrap returns the number in the window that is congruent to p modulo the window's size.
 func (s *Space) Wrap(p poly.Poly, window Range) poly.Poly {
-	if r := s.Range(p); window.Lo.AtMost(r.Lo) && r.Hi.AtMost(window.Hi) {
+	if window.Covers(s.Range(p)) {
 		return p
 	}
 	modulus := window.size()

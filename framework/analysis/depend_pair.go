@@ -1,0 +1,176 @@
+package analysis
+
+import (
+	"cmp"
+
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/depend"
+	"github.com/llpass/llpass/internal/omega"
+	"github.com/llpass/llpass/internal/poly"
+)
+
+// A touch is one stretch of memory that an instruction reads or writes. A memcpy has two.
+type touch struct {
+	Location
+	writes bool
+	base   *ir.Value
+	access *depend.Access // nil if the address cannot be described
+}
+
+func (t *touch) isComparable(other *touch) bool {
+	return t.access != nil && other.access != nil && t.base == other.base
+}
+
+func (o DependenceOptions) internal() depend.Options {
+	return depend.Options{
+		Only: o.Only, Delinearize: !o.NoDelinearize, Exact: !o.NoExact,
+		Budget: omega.Budget(cmp.Or(o.WorkLimit, DefaultDependenceWork)),
+	}
+}
+
+// touchesOf returns all that v does to memory, or nil if it is more than to read and write known places.
+func (d *Dependences) touchesOf(v *ir.Value) []*touch {
+	touches, known := d.touches[v]
+	if known {
+		return touches
+	}
+	switch v.Intrinsic() {
+	case "llvm.memset", "llvm.memset.inline", "llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove":
+		if v.Arg(3).IsZero() && !v.HasBundles() {
+			touches = append(touches, d.newTouch(bulkLocation(v, modeWrite), true))
+			if v.Arg(1).Type().IsPointer() {
+				touches = append(touches, d.newTouch(bulkLocation(v, modeRead), false))
+			}
+		}
+	}
+	if (v.Op() == ir.Load || v.Op() == ir.Store) && !v.Has(ir.Volatile) && v.Ordering() <= ir.Unordered {
+		location, _ := LocationOf(v)
+		touches = append(touches, d.newTouch(location, v.Op() == ir.Store))
+	}
+	d.touches[v] = touches
+	return touches
+}
+
+func (d *Dependences) newTouch(l Location, writes bool) *touch {
+	m, b := d.model, l.Access.Block()
+	t, width := &touch{Location: l, writes: writes}, m.bitsOf(l.Pointer.Type())
+	if m.isErratic(b) || width > maxFormulaBits || l.Size == 0 && l.Access.Op() != ir.Call {
+		return t
+	}
+	loop := m.boundedLoop(m.forest.Of(b))
+	address, size := m.formulaAt(l.Pointer, b), poly.N(l.Size)
+	if l.Size == 0 {
+		size = m.operand(l.Access, 2, false)
+	}
+	t.base = address.base
+	t.access = &depend.Access{Loop: loop, Base: m.scopeOf(t.base), Offset: address.residue, Size: size, Bits: width}
+	if address.signed.Valid() {
+		t.access.Offset, t.access.Exact = address.signed, true
+	}
+	t.access.Context = func() depend.Context {
+		c := m.context(l.Pointer, b)
+		if l.Size == 0 { // it may touch nothing, and then its address may be anything
+			c.Steady, c.Complete = 0, 0
+		}
+		return c
+	}
+	return t
+}
+
+func (d *Dependences) between(src, dst *ir.Value, aliasing Aliasing) Dependence {
+	found := Dependence{Kind: Independent, Test: "alias"}
+	if dom := d.model.dom; !dom.IsReachable(src.Block()) || !dom.IsReachable(dst.Block()) {
+		found.Test = "unreachable"
+	} else if from, to := d.touchesOf(src), d.touchesOf(dst); from != nil && to != nil {
+		for _, x := range from {
+			for _, y := range to {
+				found = mergeDependences(found, d.compare(x, y, aliasing))
+			}
+		}
+	} else if mayReach(src, to, aliasing) && mayReach(dst, from, aliasing) {
+		found = d.confused(src, dst)
+	}
+	found.Src, found.Dst = src, dst
+	return found
+}
+
+// mayReach reports whether v may access one of the touches, where nil stands for anything.
+func mayReach(v *ir.Value, touches []*touch, aliasing Aliasing) bool {
+	for _, t := range touches {
+		if aliasing.MayRead(v, t.Location) || aliasing.MayWrite(v, t.Location) {
+			return true
+		}
+	}
+	return touches == nil
+}
+
+func (d *Dependences) confused(src, dst *ir.Value) Dependence {
+	common := d.model.forest.Of(src.Block())
+	for common != nil && !common.Contains(dst.Block()) {
+		common = common.Parent()
+	}
+	levels := make([]DependenceLevel, common.Depth())
+	for i := range levels {
+		levels[i] = DependenceLevel{Direction: DirectionAny, Carried: true}
+	}
+	return Dependence{Kind: Confused, Levels: levels, SameIteration: true}
+}
+
+func (d *Dependences) compare(x, y *touch, aliasing Aliasing) Dependence {
+	if !aliasing.MayAlias(x.Location, y.Location) {
+		return Dependence{Kind: Independent, Test: "alias"}
+	}
+	if !x.isComparable(y) {
+		return d.confused(x.Access, y.Access)
+	}
+	r := d.model.space.Query(x.access, y.access, d.options)
+	if r.Independent || x.Access == y.Access && !r.IsCarried() {
+		return Dependence{Kind: Independent, Test: r.Test}
+	}
+	found := Dependence{Kind: InputDependence, Levels: d.levels(r.Levels), SameIteration: r.SameIteration, Consistent: r.Consistent, Test: r.Test}
+	switch {
+	case x.writes && y.writes:
+		found.Kind = OutputDependence
+	case x.writes:
+		found.Kind = FlowDependence
+	case y.writes:
+		found.Kind = AntiDependence
+	}
+	return found
+}
+
+func (d *Dependences) levels(from []depend.Level) []DependenceLevel {
+	if len(from) == 0 {
+		return nil
+	}
+	levels := make([]DependenceLevel, len(from))
+	for i, l := range from {
+		to := &levels[i]
+		*to = DependenceLevel{Direction: Direction(l.Direction), Carried: l.Carried, Scalar: l.Scalar, PeelFirst: l.PeelFirst, PeelLast: l.PeelLast}
+		if c, constant := l.Distance.Constant(); constant {
+			to.Distance, to.HasDistance = c.Int64()
+		} else if l.Distance.Valid() {
+			to.SymbolicDistance = d.model.space.Format(l.Distance)
+		}
+	}
+	return levels
+}
+
+// mergeDependences returns a dependence that allows all that x or y does.
+func mergeDependences(x, y Dependence) Dependence {
+	switch {
+	case x.Kind == Independent:
+		return y
+	case y.Kind == Independent:
+		return x
+	case x.Kind == InputDependence:
+		x.Kind = y.Kind
+	case y.Kind != InputDependence && y.Kind != x.Kind:
+		x.Kind = Confused
+	}
+	for i, l := range y.Levels {
+		x.Levels[i] = DependenceLevel{Direction: x.Levels[i].Direction | l.Direction, Carried: x.Levels[i].Carried || l.Carried}
+	}
+	x.SameIteration, x.Consistent = x.SameIteration || y.SameIteration, false
+	return x
+}
