@@ -3,6 +3,7 @@ package bundled
 
 import (
 	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/plugins/da"
 	"github.com/llpass/llpass/plugins/lcssa"
 	"github.com/llpass/llpass/plugins/licm"
 	"github.com/llpass/llpass/plugins/looprotate"
@@ -17,5 +18,6 @@ func Passes() []*pass.Pass {
 		lcssa.Pass,
 		looprotate.Pass,
 		licm.Pass,
+		da.Pass,
 	}
 }
