@@ -13,7 +13,7 @@ import (
 func foldIntrinsic(name string, t *ir.Type, args []*ir.Value) *ir.Value {
 	return foldLanes(t, func(args []*ir.Value) *ir.Value {
 		switch {
-		case slices.ContainsFunc(args, isPoison):
+		case slices.ContainsFunc(args, isPoison) || args[0].Type().IsVector():
 			return nil
 		case args[0].Type().IsFloat():
 			return foldFloatIntrinsic(name, t.Scalar(), args)

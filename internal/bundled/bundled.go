@@ -4,16 +4,22 @@ package bundled
 import (
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/plugins/da"
+	"github.com/llpass/llpass/plugins/dce"
+	"github.com/llpass/llpass/plugins/instsimplify"
 	"github.com/llpass/llpass/plugins/lcssa"
 	"github.com/llpass/llpass/plugins/licm"
 	"github.com/llpass/llpass/plugins/looprotate"
 	"github.com/llpass/llpass/plugins/loopsimplify"
+	"github.com/llpass/llpass/plugins/mem2reg"
 )
 
 // Passes returns the bundled passes, in the order that llpass list shows them.
 func Passes() []*pass.Pass {
 	return []*pass.Pass{
 		// One on each line.
+		mem2reg.Pass,
+		instsimplify.Pass,
+		dce.Pass,
 		loopsimplify.Pass,
 		lcssa.Pass,
 		looprotate.Pass,
