@@ -1,0 +1,3 @@
+fn main() {
+    println!("cargo:rustc-env=TEXT=one two three four");
+}
