@@ -141,7 +141,7 @@ func (r *rotation) copyHeader(guard *ir.Block) *Clone {
 			// Moved, not copied: a phi of two copies would hide that it never changes.
 			v.MoveBefore(guard.Terminator())
 		default:
-			clone.Instr(at, v)
+			foldCopy(clone, v, clone.Instr(at, v))
 		}
 	}
 	guard.Terminator().SetMeta("llvm.loop", ir.Meta{})
@@ -149,6 +149,15 @@ func (r *rotation) copyHeader(guard *ir.Block) *Clone {
 		guard.Out(r.leave.Index).SetInput(phi, clone.Value(r.leave.Input(phi)))
 	}
 	return clone
+}
+
+// foldCopy replaces w, the copy of v, if it is a constant. Any other simpler value
+// might be one of an earlier loop, which has to stay closed.
+func foldCopy(clone *Clone, v, w *ir.Value) {
+	if simpler := analysis.Simplify(w); simpler != nil && simpler.IsConst() && analysis.IsRemovable(w) {
+		clone.Set(v, simpler)
+		w.Replace(simpler)
+	}
 }
 
 func (r *rotation) isInvariant(v *ir.Value) bool {

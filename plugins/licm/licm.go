@@ -94,6 +94,7 @@ func (m *mover) visit(l *analysis.Loop) {
 	if preheader := l.Preheader(); preheader != nil {
 		s.end = preheader.Terminator()
 		m.hoist(s)
+		s.memory.readers.list = slices.DeleteFunc(s.memory.readers.list, l.IsInvariant)
 		if promoteMemory.Get(m.c) {
 			m.promote(s)
 		}

@@ -46,9 +46,6 @@ func (s *site) accessesLike(store *ir.Value) (accesses []*ir.Value, obstacle str
 	base, offset := analysis.StripOffsets(layout, store.Address())
 	var others []*ir.Value
 	for _, v := range slices.Concat(s.memory.writers.list, s.memory.readers.list) {
-		if !s.Contains(v.Block()) {
-			continue // it has been hoisted
-		}
 		if v.IsSimple() && v.AccessType() == store.AccessType() {
 			if b, o := analysis.StripOffsets(layout, v.Address()); b == base && o == offset {
 				accesses = append(accesses, v)
