@@ -17,6 +17,7 @@ type parser struct {
 	src   string
 	pos   int
 	depth int
+	early bool // it is reading the types of globals, so that others may have none yet
 
 	values []*Value // a stack, for lists whose length is not yet known
 	types  []*Type
@@ -55,7 +56,7 @@ func (p *parser) expected(what string) {
 
 // try runs parse on text from start, and returns the error that it fails with.
 func (p *parser) try(file, text string, start int, parse func()) (err *Error) {
-	p.file, p.src, p.depth = file, text, 0
+	p.file, p.src, p.depth, p.early = file, text, 0, false
 	p.values, p.types, p.attrs = p.values[:0], p.types[:0], p.attrs[:0]
 	defer func() {
 		switch failure := recover().(type) {

@@ -58,6 +58,9 @@ func (p *parser) anyConstant(t *Type) *Value {
 
 func (p *parser) global() *Global {
 	start := p.pos
+	if p.early {
+		p.failAt(start, "the address of a global cannot stand here")
+	}
 	name := p.name()
 	g := p.lookupGlobal(name)
 	if g == nil {

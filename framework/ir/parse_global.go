@@ -43,11 +43,12 @@ func (p *parser) keywords(g *Global) bool {
 }
 
 func (p *parser) globalHead(g *Global) {
-	if p.peek() == '@' {
+	if p.early = true; p.peek() == '@' {
 		p.variableHead(g)
 	} else {
 		p.functionHead(g, nil)
 	}
+	p.early = false
 }
 
 func (p *parser) globalRest(g *Global) {

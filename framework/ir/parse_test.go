@@ -2,7 +2,9 @@ package ir_test
 
 import (
 	"errors"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -110,6 +112,7 @@ var invalidModules = []struct{ text, message string }{
 	{"^%t = type { %t }", "contains itself"},
 	{"define void @f() {\n  ret void\n^", "expected '}'"},
 	{"declare void @f(i32 ^noreturn)", "not an attribute of a parameter"},
+	{"declare void @f(i32 range(i32 0, ^@f))", "cannot stand here"},
 	{"attributes #0 = { ^quickly }", "expected an attribute"},
 	{"target datalayout = ^\"z\"", "layout"},
 	{"!0 = !{}\n^!0 = !{}", "!0 is defined twice"},
@@ -191,20 +194,42 @@ func FuzzParse(f *testing.F) {
 	for body := range parse(f, syntax).Funcs() {
 		f.Add(body.String())
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		m, err := ir.Parse("fuzz.ll", []byte(text))
-		if err != nil {
-			if e, ok := errors.AsType[*ir.Error](err); !ok || e.Line < 1 || e.Offset > len(text) {
-				t.Fatalf("the error has no position: %#v", err)
-			}
-			return
+	f.Fuzz(checkAnyText)
+}
+
+// Changing words gets further into the verifier than changing bytes does.
+func FuzzWords(f *testing.F) {
+	var words [][]string
+	for _, sample := range samples {
+		words = append(words, regexp.MustCompile(`[-\w.%@!#$]+|"[^"]*"|\s+|.`).FindAllString(readFile(f, sample.file), -1))
+	}
+	for seed := range uint64(100) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		text := slices.Clone(pick(r, words))
+		for range 1 + r.IntN(2) {
+			at := r.IntN(len(text))
+			text[at] = pick(r, []string{"", " " + pick(r, text) + " ", text[at] + " " + pick(r, text)})
 		}
-		touch(m)
-		printed := moduleText(t, m)
-		again := parse(t, printed)
-		touch(again)
-		wantSame(t, moduleText(t, again), printed)
+		checkAnyText(t, strings.Join(text, ""))
 	})
+}
+
+func checkAnyText(t *testing.T, text string) {
+	m, err := ir.Parse("fuzz.ll", []byte(text))
+	if err != nil {
+		if e, ok := errors.AsType[*ir.Error](err); !ok || e.Line < 1 || e.Offset > len(text) {
+			t.Fatalf("the error has no position: %#v", err)
+		}
+		return
+	}
+	touch(m)
+	printed := moduleText(t, m)
+	again := parse(t, printed)
+	touch(again)
+	wantSame(t, moduleText(t, again), printed)
 }
 
 // touch makes every function count as changed, so that it is printed from memory.
