@@ -114,9 +114,21 @@ func (a Aliasing) isOutOfReach(local, other *ir.Value) bool {
 	case ir.Param, ir.GlobalAddress:
 		return true
 	case ir.Load, ir.Call, ir.Invoke, ir.IntToPtr, ir.ExtractValue:
-		return !a.Escapes(local)
+		return !a.Escapes(local) || a.isSettledBefore(other, local)
 	}
 	return false
+}
+
+// isSettledBefore reports whether the instruction v never runs after the instruction later.
+func (a Aliasing) isSettledBefore(v, later *ir.Value) bool {
+	if v.Block() == nil || later.Block() == nil || !a.isOutsideCycles(v.Block()) {
+		return false
+	}
+	if v.Block() == later.Block() {
+		return v.Precedes(later)
+	}
+	dom := a.f.Dominators()
+	return dom.IsReachable(later.Block()) && dom.Rank(v.Block()) < dom.Rank(later.Block())
 }
 
 // isFixed reports whether v is not computed anew between the executions in question.
@@ -128,6 +140,10 @@ func (a Aliasing) isFixed(v *ir.Value) bool {
 	if a.header != nil {
 		return b != a.header && a.f.Dominators().Dominates(b, a.header)
 	}
+	return a.isOutsideCycles(b)
+}
+
+func (a Aliasing) isOutsideCycles(b *ir.Block) bool {
 	if a.runsOnce == nil {
 		a.runsOnce = blocksOutsideCycles(a.f)
 	}

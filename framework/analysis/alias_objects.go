@@ -20,7 +20,11 @@ func UnderlyingObject(p *ir.Value) *ir.Value {
 	for range maxPointerSteps {
 		switch p.ExprOp() {
 		case ir.GEP, ir.BitCast, ir.AddrSpaceCast:
-		case ir.Call:
+		case ir.Call, ir.Invoke:
+			if same := returnedArgument(p); same != nil {
+				p = same
+				continue
+			}
 			if p.Intrinsic() != "llvm.threadlocal.address" {
 				return p
 			}
@@ -33,6 +37,18 @@ func UnderlyingObject(p *ir.Value) *ir.Value {
 		p = p.Arg(0)
 	}
 	return p
+}
+
+// returnedArgument returns the argument that a call promises to return, or nil.
+func returnedArgument(v *ir.Value) *ir.Value {
+	if v.Op().IsCall() {
+		for i := range v.NumCallArgs() {
+			if v.Arg(i).Type() == v.Type() && v.ArgHasAttr(i, "returned") {
+				return v.Arg(i)
+			}
+		}
+	}
+	return nil
 }
 
 // underlyingObjects returns, in room, all that p may be derived from, looking

@@ -24,6 +24,9 @@ func (m *addressModel) describe(v *ir.Value) formula {
 	case v.ExprOp() == ir.BitCast && t.IsPointer() && v.Arg(0).Type().IsPointer():
 		return m.formulaAt(v.Arg(0), v.Block())
 	case t.IsPointer():
+		if same := returnedArgument(v); same != nil {
+			return m.formulaAt(same, v.Block())
+		}
 	case v.Op() == ir.ConstInt:
 		signed, _ := v.Int64()
 		unsigned, _ := v.Uint64()

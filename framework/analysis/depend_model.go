@@ -192,10 +192,8 @@ func (m *addressModel) unknown(v *ir.Value) formula {
 }
 
 func unknownBounds(v *ir.Value) depend.Range {
-	if v.Op() == ir.And {
-		if mask, ok := v.Arg(1).Int64(); ok && mask >= 0 {
-			return depend.Range{Hi: omega.N(mask)}
-		}
+	if r, ok := RangeOf(v); ok && !r.IsEmpty() && !v.IsUndefined() {
+		return depend.Range{Lo: omega.N(r.SMin()), Hi: omega.N(r.SMax())}
 	}
 	return depend.Signed(v.Type().Bits())
 }

@@ -234,7 +234,7 @@ func (s *Space) simplify(sh *shape, vars []poly.Var, budget *omega.Budget) {
 	var facts []Fact
 	for _, f := range sh.domain.conjuncts() {
 		if f.op == anyOf {
-			f = Or(slices.DeleteFunc(slices.Clone(f.parts), func(way Fact) bool { return !known.search(way, nil) })...)
+			f = Or(slices.DeleteFunc(slices.Clone(f.parts), func(way Fact) bool { return !known.allows(way) })...)
 		}
 		if !slices.ContainsFunc(facts, f.equal) {
 			facts = append(facts, f)

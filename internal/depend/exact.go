@@ -11,12 +11,13 @@ import (
 // then differ in one direction. Regions are solved apart because the more loops
 // agree, the more values the two accesses share.
 type region struct {
-	solver  *solver
+	solver  *solver // nil if the base differs, so that any iterations may overlap
 	agreed  int
+	way     Direction // in the first loop that does not agree
 	overlap Fact
 }
 
-func (r region) allows(f Fact) bool { return r.solver.allows(And(r.overlap, f)) }
+func (r region) allows(f Fact) bool { return r.solver == nil || r.solver.allows(And(r.overlap, f)) }
 
 // exact keeps, of the directions left by the classic tests, those that the Omega
 // test cannot rule out. Once the budget is spent it rules out nothing.
@@ -34,7 +35,7 @@ func (p *pair) exact() {
 				continue
 			}
 			for _, d := range [...]Direction{Before, Same, After} {
-				if l.Direction&^found[i]&d != 0 && (i > r.agreed || d != Same) && r.allows(p.runsIn(d, i, r.agreed)) {
+				if l.Direction&^found[i]&d != 0 && (d == r.way && i == r.agreed || i > r.agreed && r.allows(p.runsIn(d, i, r.agreed))) {
 					found[i] |= d
 				}
 			}
@@ -65,26 +66,27 @@ func (p *pair) regions() []region {
 	var regions []region
 	var equal Fact
 	for agreed := 0; agreed <= len(p.Levels); agreed++ {
-		ways := []Fact{{}}
+		ways := Same
 		if agreed < len(p.Levels) {
-			ways = nil
-			for _, d := range [...]Direction{Before, After} {
-				if p.Levels[agreed].Direction&d != 0 {
-					ways = append(ways, p.runsIn(d, agreed, agreed))
-				}
-			}
+			ways = p.Levels[agreed].Direction &^ Same
 		}
-		if len(ways) > 0 {
-			known := p.solverFor(agreed)
-			overlap := equal
-			if p.isShared(p.src.Base, agreed) {
-				eq := p.equation(agreed, known)
-				overlap = And(equal, eq.also, p.vanishes(eq.zero, agreed, 0))
+		var known *solver
+		overlap := equal
+		if ways != 0 && p.isShared(p.src.Base, agreed) {
+			known = p.solverFor(agreed)
+			eq := p.equation(agreed, known)
+			overlap = And(equal, eq.also, p.vanishes(eq.zero, agreed, 0))
+		}
+		for _, way := range [...]Direction{Before, Same, After} {
+			if ways&way == 0 {
+				continue
 			}
-			for _, way := range ways {
-				if r := (region{known, agreed, And(overlap, way)}); r.allows(Fact{}) {
-					regions = append(regions, r)
-				}
+			r := region{known, agreed, way, overlap}
+			if way != Same {
+				r.overlap = And(overlap, p.runsIn(way, agreed, agreed))
+			}
+			if r.allows(Fact{}) {
+				regions = append(regions, r)
 			}
 		}
 		if agreed == len(p.Levels) || p.Levels[agreed].Direction&Same == 0 {

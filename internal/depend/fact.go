@@ -3,7 +3,6 @@ package depend
 import (
 	"slices"
 
-	"github.com/llpass/llpass/internal/omega"
 	"github.com/llpass/llpass/internal/poly"
 )
 
@@ -115,89 +114,3 @@ func (f Fact) eachVar(visit func(poly.Var)) {
 	}
 }
 
-// A solver decides whether facts can hold together. Each monomial is a variable
-// of the linear problem.
-type solver struct {
-	space   *Space
-	budget  *omega.Budget
-	columns []poly.Monomial
-	bounds  []omega.Row // of the columns
-	problem omega.Problem
-	choices []Fact // the disjunctions among the given facts
-}
-
-func newSolver(space *Space, given Fact, budget *omega.Budget) *solver {
-	s := &solver{space: space, budget: budget, columns: make([]poly.Monomial, 1, 16)}
-	s.choices = s.assume(given, nil)
-	return s
-}
-
-// allows reports whether f may hold along with the given facts. False is a proof.
-func (s *solver) allows(f Fact) bool { return s.search(f, s.choices) }
-
-// provesAtLeast reports whether p >= q follows from the given facts.
-func (s *solver) provesAtLeast(p, q poly.Poly) bool {
-	return s.space.Range(p.Sub(q)).nonNegative() || !s.allows(Less(p, q))
-}
-
-// search tries f with each way of making the choices, the latest first.
-func (s *solver) search(f Fact, choices []Fact) bool {
-	if f.isFalse() {
-		return false
-	}
-	if *s.budget <= 0 {
-		return true
-	}
-	defer func(before omega.Problem) { s.problem = before }(s.problem)
-	choices = s.assume(f, slices.Clip(choices))
-	all := omega.Problem{Zero: s.problem.Zero, NonNeg: append(s.problem.NonNeg, s.bounds...)}
-	if all.Solve(s.budget) == omega.Infeasible {
-		return false
-	}
-	last := len(choices) - 1
-	return last < 0 || slices.ContainsFunc(choices[last].parts, func(way Fact) bool { return s.search(way, choices[:last]) })
-}
-
-// assume adds f's constraints to the problem and its disjunctions to choices.
-func (s *solver) assume(f Fact, choices []Fact) []Fact {
-	switch f.op {
-	case allOf:
-		for _, part := range f.parts {
-			choices = s.assume(part, choices)
-		}
-	case anyOf:
-		choices = append(choices, f)
-	case nonNegative:
-		s.problem.NonNeg = append(s.problem.NonNeg, s.row(f.p))
-	case isZero:
-		s.problem.Zero = append(s.problem.Zero, s.row(f.p))
-	}
-	return choices
-}
-
-func (s *solver) row(p poly.Poly) omega.Row {
-	row := make(omega.Row, len(s.columns)+len(p))
-	for _, t := range p {
-		row[s.column(t.Monomial)] = t.Coef
-	}
-	return row[:len(s.columns)]
-}
-
-func (s *solver) column(m poly.Monomial) int {
-	if i := slices.Index(s.columns, m); i >= 0 {
-		return i
-	}
-	i := len(s.columns)
-	s.columns = append(s.columns, m)
-	bound := func(constant, coef omega.Int) {
-		if constant.Valid() {
-			row := make(omega.Row, i+1)
-			row[0], row[i] = constant, coef
-			s.bounds = append(s.bounds, row)
-		}
-	}
-	r := s.space.Range(poly.Poly{{Monomial: m, Coef: one}})
-	bound(r.Lo.Neg(), one)
-	bound(r.Hi, one.Neg())
-	return i
-}

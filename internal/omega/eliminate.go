@@ -17,6 +17,9 @@ func (p *Problem) cheapestVariable() (x, pairs int, exact bool) {
 				unitUpper = unitUpper && r[i].Neg() == one
 			}
 		}
+		if lower+upper > 0 && lower*upper == 0 {
+			return i, 0, true
+		}
 		unit := unitLower || unitUpper
 		if lower+upper > 0 && (x == 0 || unit && !exact || unit == exact && lower*upper < pairs) {
 			x, pairs, exact = i, lower*upper, unit
@@ -62,17 +65,19 @@ type slab struct {
 }
 
 // solveInexact decides inequalities from which no variable can be eliminated exactly.
-func (p *Problem) solveInexact(x int, budget *Budget) Answer {
+func (p *elimination) solveInexact(x int, budget *Budget) (Answer, Point) {
 	thinnest := p.thinnestSlab()
 	if thinnest.last.Less(N(4)) {
 		return p.search([]slab{thinnest}, budget)
 	}
-	if (Problem{NonNeg: p.shadow(x, false)}).Solve(budget) == Infeasible {
-		return Infeasible
-	}
-	dark := Problem{NonNeg: p.shadow(x, true)}.Solve(budget)
+	dark, point := Problem{NonNeg: p.shadow(x, true)}.Solve(budget)
 	if dark == Feasible {
-		return Feasible
+		point = p.widen(point)
+		point[x] = smallestValue(p.NonNeg, x, point)
+		return Feasible, point
+	}
+	if light, _ := (Problem{NonNeg: p.shadow(x, false)}).Solve(budget); light == Infeasible {
+		return Infeasible, nil
 	}
 	splinters, planes := p.splinters(x, 1)
 	if other, n := p.splinters(x, -1); n.Less(planes) {
@@ -81,11 +86,11 @@ func (p *Problem) solveInexact(x int, budget *Budget) Answer {
 	if thinnest.last.Valid() && !planes.Less(thinnest.last) {
 		return p.search([]slab{thinnest}, budget)
 	}
-	answer := p.search(splinters, budget)
+	answer, point := p.search(splinters, budget)
 	if answer == Infeasible {
-		return dark
+		return dark, nil
 	}
-	return answer
+	return answer, point
 }
 
 // thinnestSlab returns the closest pair of opposite inequalities, between which
@@ -125,23 +130,23 @@ func (p *Problem) splinters(x, side int) (slabs []slab, planes Int) {
 const maxPlanes = 1024
 
 // search looks for a solution on each plane of the slabs.
-func (p *Problem) search(slabs []slab, budget *Budget) Answer {
+func (p *Problem) search(slabs []slab, budget *Budget) (Answer, Point) {
 	answer := Infeasible
 	for _, s := range slabs {
 		if !s.last.Less(N(maxPlanes)) {
-			return Unknown
+			return Unknown, nil
 		}
 		plane := slices.Clone(s.row)
 		for i := int64(0); N(i).AtMost(s.last); i++ {
 			plane[0] = s.row[0].Plus(-i)
-			switch (Problem{Zero: []Row{plane}, NonNeg: p.NonNeg}).Solve(budget) {
+			switch found, point := (Problem{Zero: []Row{plane}, NonNeg: p.NonNeg}).Solve(budget); found {
 			case Feasible:
-				return Feasible
+				return Feasible, point
 			case Unknown:
 				answer = Unknown
 			case Infeasible:
 			}
 		}
 	}
-	return answer
+	return answer, nil
 }

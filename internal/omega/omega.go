@@ -42,15 +42,22 @@ func (b *Budget) spend(rows int) bool {
 }
 
 // Solve decides p, which it does not change, and takes the work from budget.
-func (p Problem) Solve(budget *Budget) Answer {
+// With Feasible it returns a solution, which tends to lie near the origin.
+func (p Problem) Solve(budget *Budget) (Answer, Point) {
 	if *budget <= 0 {
-		return Unknown
+		return Unknown, nil
 	}
-	return p.clone().solve(budget)
+	return newElimination(p).solve(budget)
 }
 
-// clone returns a copy whose rows all have the same length.
-func (p Problem) clone() *Problem {
+// An elimination is a problem that is being taken apart. Its rows all have one width.
+type elimination struct {
+	Problem
+	width int
+	steps []step
+}
+
+func newElimination(p Problem) *elimination {
 	rows := slices.Concat(p.Zero, p.NonNeg)
 	width := 1
 	for _, r := range rows {
@@ -62,52 +69,73 @@ func (p Problem) clone() *Problem {
 		copy(rows[i], r)
 	}
 	n := len(p.Zero)
-	return &Problem{Zero: rows[:n:n], NonNeg: rows[n:]}
+	return &elimination{Problem{Zero: rows[:n:n], NonNeg: rows[n:]}, width, make([]step, 0, width)}
 }
 
-// solve consumes p.
-func (p *Problem) solve(budget *Budget) Answer {
-	// Dropping a row that overflowed only adds solutions.
-	relaxed := false
+func (p *elimination) solve(budget *Budget) (Answer, Point) {
+	relaxed := false // dropping a row that overflowed only adds solutions
+	tidy := false    // no row has changed since the last tightening
 	for budget.spend(1 + len(p.Zero) + len(p.NonNeg)) {
-		relaxed = p.dropInvalid() || relaxed
-		if len(p.Zero) > 0 {
-			if !p.reduceEquality() {
-				return Infeasible
+		if !tidy {
+			relaxed = p.dropInvalid() || relaxed
+			if len(p.Zero) > 0 {
+				if !p.reduceEquality() {
+					return Infeasible, nil
+				}
+				continue
 			}
-			continue
+			if !p.tighten() {
+				return Infeasible, nil
+			}
+			if len(p.Zero) > 0 {
+				continue
+			}
 		}
-		if !p.tighten() {
-			return Infeasible
-		}
-		if len(p.Zero) > 0 {
-			continue
-		}
-		answer := Feasible
+		answer, point := Feasible, Point(nil)
 		if len(p.NonNeg) > 0 {
 			x, pairs, exact := p.cheapestVariable()
 			if !budget.spend(pairs) {
 				break
 			}
 			if exact {
-				p.NonNeg = p.shadow(x, false)
+				p.steps = append(p.steps, step{x: x, rows: p.NonNeg})
+				p.NonNeg, tidy = p.shadow(x, false), pairs == 0
 				continue
 			}
-			answer = p.solveInexact(x, budget)
+			if answer, point = p.solveInexact(x, budget); answer != Feasible {
+				return answer, nil
+			}
 		}
-		if answer == Feasible && relaxed {
+		if relaxed {
 			break
 		}
-		return answer
+		point = p.widen(point)
+		retrace(p.steps, point)
+		return answer, point
 	}
-	return Unknown
+	return Unknown, nil
+}
+
+// widen gives the value 0 to the variables that a point lacks.
+func (p *elimination) widen(point Point) Point {
+	point = append(point, make(Point, p.width-len(point))...)
+	point[0] = one
+	return point
 }
 
 func (p *Problem) dropInvalid() bool {
-	invalid := func(r Row) bool { return slices.Contains(r, Invalid) }
 	before := len(p.Zero) + len(p.NonNeg)
-	p.Zero, p.NonNeg = slices.DeleteFunc(p.Zero, invalid), slices.DeleteFunc(p.NonNeg, invalid)
+	p.Zero, p.NonNeg = slices.DeleteFunc(p.Zero, Row.overflowed), slices.DeleteFunc(p.NonNeg, Row.overflowed)
 	return len(p.Zero)+len(p.NonNeg) < before
+}
+
+func (r Row) overflowed() bool {
+	for i := range r {
+		if !r[i].Valid() {
+			return true
+		}
+	}
+	return false
 }
 
 var one = N(1)
@@ -116,11 +144,13 @@ var one = N(1)
 func (r Row) content() Int {
 	var g Int
 	for _, c := range r[1:] {
-		if !c.IsZero() {
-			if g = GCD(c, g); g == one {
-				break
-			}
+		if c.IsZero() {
+			continue
 		}
+		if c.Abs() == one {
+			return one
+		}
+		g = GCD(c, g)
 	}
 	return g
 }
@@ -129,7 +159,9 @@ func (r Row) content() Int {
 func (r Row) divide(g Int) {
 	if g != one {
 		for i, c := range r {
-			r[i] = c.Floor(g)
+			if !c.IsZero() {
+				r[i] = c.Floor(g)
+			}
 		}
 	}
 }
@@ -146,7 +178,7 @@ func (r Row) addMultiple(k Int, s Row) {
 // reduceEquality removes the last equality if it has a unit coefficient, and
 // otherwise shrinks its coefficients by one step of Euclid's algorithm.
 // It returns false if the equality has no solution.
-func (p *Problem) reduceEquality() bool {
+func (p *elimination) reduceEquality() bool {
 	last := len(p.Zero) - 1
 	eq := p.Zero[last]
 	g := eq.content()
@@ -175,6 +207,7 @@ func (p *Problem) reduceEquality() bool {
 		change[x] = one.Neg() // the new x is 0
 		p.Zero = p.Zero[:last]
 	}
+	p.steps = append(p.steps, step{x: x, change: change})
 	for _, rows := range [][]Row{p.Zero, p.NonNeg} {
 		for _, r := range rows {
 			if k := r[x]; !k.IsZero() {

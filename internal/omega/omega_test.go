@@ -35,7 +35,7 @@ func TestSolve(t *testing.T) {
 	}
 	for _, test := range tests {
 		budget := Budget(10000)
-		if got := test.p.Solve(&budget); got != test.want {
+		if got, _ := test.p.Solve(&budget); got != test.want {
 			t.Errorf("%s: got %d, want %d", test.name, got, test.want)
 		}
 	}
@@ -53,19 +53,17 @@ func enumerate(p Problem, point []int64, vars int) bool {
 		}
 		return false
 	}
-	value := func(r Row) (sum Int) {
-		for i, c := range r {
-			sum = sum.Add(c.Mul(N(point[i])))
-		}
-		return sum
-	}
+	return satisfies(p, Point(row(point...)))
+}
+
+func satisfies(p Problem, point Point) bool {
 	for _, r := range p.Zero {
-		if !value(r).IsZero() {
+		if !r.At(point).IsZero() {
 			return false
 		}
 	}
 	for _, r := range p.NonNeg {
-		if value(r).Sign() < 0 {
+		if r.At(point).Sign() < 0 {
 			return false
 		}
 	}
@@ -103,10 +101,14 @@ func TestAgainstEnumeration(t *testing.T) {
 			want = Feasible
 		}
 		ample, scant := Budget(1<<20), Budget(rng.IntN(100))
-		if got := p.Solve(&ample); got != want && (got != Unknown || !huge) {
+		got, point := p.Solve(&ample)
+		if got == Feasible && !huge && !satisfies(p, point) {
+			t.Fatalf("%v: %v is no solution", p, point)
+		}
+		if got != want && (got != Unknown || !huge) {
 			t.Fatalf("%v: got %d, want %d", p, got, want)
 		}
-		if got := p.Solve(&scant); got != want && got != Unknown {
+		if got, _ := p.Solve(&scant); got != want && got != Unknown {
 			t.Fatalf("%v on a small budget: got %d, want %d", p, got, want)
 		}
 	}
