@@ -50,10 +50,11 @@ type Aliasing struct {
 
 // aliasFacts holds what has been worked out so far: each part on first use.
 type aliasFacts struct {
-	f          *ir.Func
-	escaped    map[*ir.Value]bool
-	scopeDecls map[ir.Meta][]*ir.Value
-	runsOnce   []bool // by block ID
+	f            *ir.Func
+	escaped      map[*ir.Value]bool
+	scopeDecls   map[ir.Meta][]*ir.Value
+	separateTags map[[2]ir.Meta]bool
+	runsOnce     []bool // by block ID
 }
 
 var aliasAnalysis = &ir.Analysis[*aliasFacts]{Compute: func(f *ir.Func) *aliasFacts { return &aliasFacts{f: f} }}

@@ -10,7 +10,7 @@ const (
 // metadataSeparates reports whether the front end promises that x and y, which may be nil, do not overlap.
 func (a Aliasing) metadataSeparates(x, y *ir.Value) bool {
 	return x != nil && y != nil &&
-		(typesSeparate(x.Meta("tbaa"), y.Meta("tbaa")) ||
+		(a.typesSeparate(x.Meta("tbaa"), y.Meta("tbaa")) ||
 			a.scopesSeparate(x.Meta("alias.scope"), y.Meta("noalias")) ||
 			a.scopesSeparate(y.Meta("alias.scope"), x.Meta("noalias")))
 }
@@ -83,10 +83,22 @@ func metaNumber(m ir.Meta) (uint64, bool) {
 }
 
 // typesSeparate reports whether neither of two !tbaa tags can describe a part of what the other does.
-func typesSeparate(x, y ir.Meta) bool {
+func (a Aliasing) typesSeparate(x, y ir.Meta) bool {
 	if x == y || x.IsNil() || y.IsNil() {
 		return false
 	}
+	separate, known := a.separateTags[[2]ir.Meta{x, y}]
+	if !known {
+		if a.separateTags == nil {
+			a.separateTags = map[[2]ir.Meta]bool{}
+		}
+		separate = tagsSeparate(x, y)
+		a.separateTags[[2]ir.Meta{x, y}] = separate
+	}
+	return separate
+}
+
+func tagsSeparate(x, y ir.Meta) bool {
 	tagX, okX := readTypeTag(x)
 	tagY, okY := readTypeTag(y)
 	if !okX || !okY {

@@ -3,6 +3,7 @@ package pass
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/source"
@@ -140,6 +141,10 @@ func (c *Context) Printf(format string, args ...any) {
 
 // Write is Printf for bytes, and makes c an io.Writer.
 func (c *Context) Write(text []byte) (int, error) {
-	c.run.result.Output = append(c.run.result.Output, text...)
+	out := c.run.result.Output
+	if len(text) > cap(out)-len(out) {
+		out = slices.Grow(out, len(out)+len(text)) // append alone would copy many megabytes five times over
+	}
+	c.run.result.Output = append(out, text...)
 	return len(text), nil
 }

@@ -113,4 +113,3 @@ func (f Fact) eachVar(visit func(poly.Var)) {
 		part.eachVar(visit)
 	}
 }
-
