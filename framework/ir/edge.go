@@ -80,17 +80,13 @@ func (b *Block) HasPred(from *Block) bool { return b.predIndex(from) >= 0 }
 
 // predIndex returns the index of an edge from the block from into b, or -1.
 func (b *Block) predIndex(from *Block) int {
-	if len(from.succs) <= len(b.preds) {
-		for _, s := range from.succs {
-			if s.to == b {
-				return int(s.back)
-			}
+	// Searching both lists at once finds a switch's first case and a block's newest edge soon.
+	for i, j := 0, len(b.preds)-1; i < len(from.succs) && j >= 0; i, j = i+1, j-1 {
+		if s := from.succs[i]; s.to == b {
+			return int(s.back)
 		}
-		return -1
-	}
-	for i := len(b.preds) - 1; i >= 0; i-- {
-		if b.preds[i].From == from {
-			return i
+		if b.preds[j].From == from {
+			return j
 		}
 	}
 	return -1

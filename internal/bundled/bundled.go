@@ -11,12 +11,14 @@ import (
 	"github.com/llpass/llpass/plugins/looprotate"
 	"github.com/llpass/llpass/plugins/loopsimplify"
 	"github.com/llpass/llpass/plugins/mem2reg"
+	"github.com/llpass/llpass/plugins/simplifycfg"
 )
 
 // Passes returns the bundled passes, in the order that llpass list shows them.
 func Passes() []*pass.Pass {
 	return []*pass.Pass{
 		// One on each line.
+		simplifycfg.Pass,
 		mem2reg.Pass,
 		instsimplify.Pass,
 		dce.Pass,

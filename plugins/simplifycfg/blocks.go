@@ -1,0 +1,206 @@
+package simplifycfg
+
+import (
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/transform"
+)
+
+// foldTerminator removes the choice from a terminator that has none to make.
+func (s *simplifier) foldTerminator(b *ir.Block) bool {
+	v := b.Terminator()
+	if v.Op() != ir.CondBr && v.Op() != ir.Switch && v.Op() != ir.IndirectBr {
+		return false
+	}
+	if cond := v.Arg(0); cond.IsInstr() {
+		if known := constantOf(cond, noKnowledge, foldDepth); known != nil && known.Op() == ir.ConstInt {
+			setCondition(v, known)
+		}
+	}
+	return transform.FoldTerminator(b) && s.did("folded-terminator")
+}
+
+// mergeIntoPred appends b to its predecessor, if each has only the other.
+func (s *simplifier) mergeIntoPred(b *ir.Block) bool {
+	if !followsAlone(b) {
+		return false
+	}
+	// Starting from the head of a chain moves each instruction once.
+	head := b.Pred(0)
+	for head != b && followsAlone(head) {
+		head = head.Pred(0)
+	}
+	for next := jumpTarget(head); next != nil && followsAlone(next); next = jumpTarget(head) {
+		head.MergeSucc()
+		s.did("merged-block")
+	}
+	s.touch(head)
+	return true
+}
+
+func followsAlone(b *ir.Block) bool {
+	pred := singlePred(b)
+	return pred != nil && endsIn(pred, ir.Br) && b.Address() == nil
+}
+
+// mergeExits makes all the blocks that end in op, which is Ret or Resume, jump to one that does.
+func (s *simplifier) mergeExits(op ir.Op, name string) {
+	exits := make([]*ir.Value, 0, 8)
+	for b := range s.f.Blocks() {
+		if v := b.Terminator(); v.Op() == op && !mustStayWithCall(v) {
+			exits = append(exits, v)
+		}
+	}
+	if len(exits) < 2 {
+		return
+	}
+	common := s.f.NewBlock(name, exits[0].Block().Prev())
+	if exits[0].Block() == s.f.Entry() {
+		common.MoveAfter(s.f.Entry())
+	}
+	exit := ir.AtEnd(common).Copy(exits[0])
+	for _, v := range exits {
+		transform.Merge(exit, v)
+		ir.Before(v).Br(common)
+	}
+	if exit.NumArgs() > 0 {
+		phi := ir.AtEnd(common).Phi(exit.Arg(0).Type()).SetName(name + ".op")
+		for i, v := range exits {
+			phi.SetArg(i, v.Arg(0))
+		}
+		exit.SetArg(0, phi)
+	}
+	s.c.Count("merged-exit", len(exits))
+}
+
+// mustStayWithCall reports whether an exit may not be parted from the call before it.
+func mustStayWithCall(exit *ir.Value) bool {
+	if exit.NumArgs() > 0 && exit.Arg(0).Type().Kind() == ir.TokenKind {
+		return true
+	}
+	call := exit.Prev()
+	if call != nil && call.Op() == ir.BitCast {
+		call = call.Prev()
+	}
+	return call != nil && isTiedToReturn(call)
+}
+
+func isTiedToReturn(v *ir.Value) bool {
+	return v.Op() == ir.Call && (v.Has(ir.MustTail) || isDeoptimize(v))
+}
+
+func isDeoptimize(v *ir.Value) bool {
+	return v != nil && v.Intrinsic() == "llvm.experimental.deoptimize"
+}
+
+// bypassEmptyBlock sends the predecessors of a block that only jumps straight to its target.
+func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
+	succ := b.Succ(0)
+	if b.FirstNonPhi() != b.Terminator() || b == s.f.Entry() || b == succ || b.Address() != nil {
+		return false
+	}
+	if b.NumPreds() > 1 && (s.isLoopHeader(b) || s.isLoopHeader(succ)) && keepLoops.Get(s.c) {
+		return false
+	}
+	if followsAlone(succ) {
+		return s.mergeIntoPred(succ)
+	}
+	if !feedsOnlyPhis(b) || s.addsTooManyInputs(b) {
+		return false
+	}
+	hinted := hasLoopHints(b.Terminator())
+	var stays *ir.Block // the predecessor that gives succ other values directly
+	for i := range b.NumPreds() {
+		switch e := b.In(i); {
+		case !canRedirect(e.From) || hinted && hasLoopHints(e.From.Terminator()):
+			return false
+		case e.From == stays || inputsAgree(e):
+		case stays != nil:
+			return false
+		default:
+			stays = e.From
+		}
+	}
+	if stays != nil && (!b.HasPhis() || b.OnlyPred() != nil) {
+		return false
+	}
+
+	forgetVariables(recordsIn(b), succ)
+	for _, e := range edgesInto(b) {
+		if e.From != stays {
+			bypass(e)
+			s.touch(e.From)
+		}
+	}
+	if stays == nil {
+		*s.stateOf(succ) |= *s.stateOf(b) & loopHeader
+	}
+	return s.did("bypassed-block")
+}
+
+// feedsOnlyPhis reports whether the phis of b are used only by those of its successor, on the way out of b.
+func feedsOnlyPhis(b *ir.Block) bool {
+	for phi := range b.Phis() {
+		if !isUsedLocally(phi) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *simplifier) addsTooManyInputs(b *ir.Block) bool {
+	added := 0
+	for phi := range b.Succ(0).Phis() {
+		if b.Out(0).Input(phi).Block() != b {
+			added += b.NumPreds() - 1
+		}
+	}
+	return added > 0 && added > maxPhiEntriesIncrease.Get(s.c)
+}
+
+// inputsAgree reports whether the edge e into an empty block gives the phis after
+// that block what any direct edge from the same predecessor gives them.
+func inputsAgree(e ir.Edge) bool {
+	onward := e.To().Out(0)
+	for phi := range onward.To().Phis() {
+		direct := phi.Incoming(e.From)
+		if direct == nil {
+			return true
+		}
+		if through := e.Input(onward.Input(phi)); direct != through && !direct.IsUndefined() && !through.IsUndefined() {
+			return false
+		}
+	}
+	return true
+}
+
+// bypass makes e skip the empty block that it leads to, given [inputsAgree].
+func bypass(e ir.Edge) {
+	b, pred := e.To(), e.From
+	onward := b.Out(0)
+	inputs := make([]*ir.Value, 0, 8)
+	for phi := range onward.To().Phis() {
+		inputs = append(inputs, e.Input(onward.Input(phi)))
+	}
+	e.Redirect(onward.To())
+	for phi := range onward.To().Phis() {
+		if direct := e.Input(phi); direct == nil {
+			e.SetInput(phi, inputs[0])
+		} else if both := standIn(direct, inputs[0], pred); both != direct {
+			phi.SetIncoming(pred, both)
+		}
+		inputs = inputs[1:]
+	}
+	inheritLoop(pred, b)
+}
+
+// standIn returns a value at the end of b that can replace both x and y, which are equal unless one is undefined.
+func standIn(x, y *ir.Value, b *ir.Block) *ir.Value {
+	if x.Op() == ir.ConstPoison || !y.IsUndefined() {
+		x, y = y, x
+	}
+	if y.Op() == ir.ConstUndef && x != y && x != b.Terminator() && analysis.MayBePoison(x) {
+		return ir.AtEnd(b).Freeze(x) // poison is worse than undef
+	}
+	return x
+}

@@ -1,0 +1,187 @@
+package simplifycfg
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+)
+
+// This file turns a condition that lists values into a switch.
+//
+//	if x == 1 || x == 5 || x-8 < 2 { a }    =>    switch x { case 1, 5, 8, 9: a }
+
+const (
+	maxChainTerms   = 512
+	maxValuesInTerm = 8
+)
+
+// A term is one operand of a chain of ors or ands. If it has a subject, it decides
+// the chain for exactly the given values of that.
+type term struct {
+	cond, subject *ir.Value
+	values        []uint64
+	when          bool // the value of cond that decides the chain
+}
+
+// switchOnCompareChain turns a branch on compares of one value, and at most one other condition, into a switch.
+func (s *simplifier) switchOnCompareChain(b *ir.Block) bool {
+	br := b.Terminator()
+	_, _, isOr := logicalOperands(br.Arg(0), ir.Or)
+	if _, _, isAnd := logicalOperands(br.Arg(0), ir.And); !isOr && !isAnd {
+		return false
+	}
+	terms := s.termsOf(br.Arg(0), isOr)
+	for _, candidate := range terms[:min(len(terms), 2)] {
+		var values []uint64
+		var extras []term
+		for _, t := range terms {
+			if t.subject != nil && t.subject == candidate.subject {
+				values = append(values, t.values...)
+			} else {
+				extras = append(extras, t)
+			}
+		}
+		slices.Sort(values)
+		values = slices.Compact(values)
+		// MemorySanitizer would report an early test of what the compares used to guard.
+		if len(terms)-len(extras) < 2 || len(extras) > 1 ||
+			len(extras) == 1 && (len(values) < 2 || s.f.Attrs().Has("sanitize_memory")) {
+			continue
+		}
+		if !isOr {
+			br.SwapSuccs()
+		}
+		chain := br.Arg(0)
+		if len(extras) == 1 {
+			b = s.testEarly(b, extras[0])
+		}
+		s.branchOnValues(b, candidate.subject, values)
+		s.dropIfDead(chain)
+		return s.did("chain-to-switch")
+	}
+	return false
+}
+
+// termsOf takes apart a chain that is decided if a term has the value when. It returns nil if that is of no use.
+func (s *simplifier) termsOf(chain *ir.Value, when bool) []term {
+	var terms []term
+	opaque := 0
+	work := append(make([]term, 0, 8), term{cond: chain, when: when})
+	for steps := 0; len(work) > 0; steps++ {
+		t := work[len(work)-1]
+		work = work[:len(work)-1]
+		op := ir.And
+		if t.when {
+			op = ir.Or
+		}
+		if x, y, ok := logicalOperands(t.cond, op); ok {
+			work = append(work, term{cond: y, when: t.when}, term{cond: x, when: t.when})
+		} else if x := operandOfNot(t.cond); x != nil {
+			work = append(work, term{cond: x, when: !t.when})
+		} else {
+			if t.subject, t.values = s.decidingValues(t.cond, t.when); t.subject == nil {
+				opaque++
+			}
+			terms = append(terms, t)
+		}
+		if opaque > 1 || steps > 2*maxChainTerms {
+			return nil
+		}
+	}
+	return terms
+}
+
+// decidingValues returns the few values of a subject for which cond has the value when, or a nil subject.
+func (s *simplifier) decidingValues(cond *ir.Value, when bool) (*ir.Value, []uint64) {
+	if cond.Op() != ir.ICmp {
+		return nil, nil
+	}
+	x, c, p := cond.Arg(0), s.asInteger(cond.Arg(1)), cond.Pred()
+	if c == nil || c.Type().Bits() > 64 || x.IsConst() {
+		return nil, nil
+	}
+	if !when {
+		p = p.Inverse()
+	}
+	n, _ := c.Uint64()
+	var operand uint64
+	hasOperand := false
+	if x.Op().IsBinary() {
+		operand, hasOperand = x.Arg(1).Uint64()
+	}
+	all := ^uint64(0) >> (64 - c.Type().Bits())
+	if p == ir.EQ {
+		switch bit := ^operand & all; {
+		case hasOperand && x.Op() == ir.And && bits.OnesCount64(bit) == 1 && n&bit == 0:
+			return x.Arg(0), []uint64{n, n | bit}
+		case hasOperand && x.Op() == ir.Or && bits.OnesCount64(operand) == 1 && n&operand != 0:
+			return x.Arg(0), []uint64{n, n &^ operand}
+		}
+		return x, []uint64{n}
+	}
+	region := analysis.RangeWhere(p, analysis.NewRange(c.Type().Bits(), n, n))
+	first, last := region.Bounds()
+	span := (last - first) & all
+	if region.IsEmpty() || span >= maxValuesInTerm {
+		return nil, nil
+	}
+	if hasOperand && x.Op() == ir.Add {
+		x, first = x.Arg(0), first-operand
+	}
+	values := make([]uint64, span+1)
+	for i := range values {
+		values[i] = (first + uint64(i)) & all
+	}
+	return x, values
+}
+
+// testEarly makes b take its first edge if t decides, and returns the block where the old branch now is.
+func (s *simplifier) testEarly(b *ir.Block, t term) *ir.Block {
+	br := b.Terminator()
+	rest := b.SplitBefore(br, "switch.early.test")
+	at, cond := ir.AtEnd(b), t.cond
+	if analysis.MayBeUndefined(cond) {
+		cond = at.Freeze(cond)
+	}
+	early := at.CondBr(cond, rest.Succ(0), rest)
+	copyInputs(b.Out(0), rest.Out(0))
+	if !t.when {
+		early.SwapSuccs()
+	}
+	inheritLoop(b, rest)
+	s.touch(rest)
+	return rest
+}
+
+// branchOnValues makes b take its first edge if x has one of the sorted values, and otherwise its second.
+func (s *simplifier) branchOnValues(b *ir.Block, x *ir.Value, values []uint64) {
+	br := b.Terminator()
+	at := ir.Before(br)
+	x = s.switchOperand(at, x)
+	constant := func(n uint64) *ir.Value { return ir.Int(x.Type(), int64(n)) }
+	if first, span := values[0], uint64(len(values)-1); values[span]-first == span {
+		switch {
+		case span == 0:
+			br.SetArg(0, at.Cmp(ir.EQ, x, constant(first)))
+		case constant(span + 1).IsZero():
+			br.SetArg(0, ir.Bool(true))
+		case first == 0:
+			br.SetArg(0, at.Cmp(ir.ULT, x, constant(span+1)))
+		default:
+			br.SetArg(0, at.Cmp(ir.ULT, at.Add(x, constant(-first)), constant(span+1)))
+		}
+		return
+	}
+	cases := make([]ir.Case, len(values))
+	for i, n := range values {
+		cases[i] = ir.Case{Value: constant(n), To: b.Succ(0)}
+	}
+	weights, weighted := br.Weights()
+	sw := at.Switch(x, b.Succ(1), cases...)
+	if weighted { // the cases share the first edge's weight
+		sw.SetWeights(append([]uint64{weights[1] * uint64(len(cases))}, slices.Repeat(weights[:1], len(cases))...)...)
+	}
+	sw.SetMeta("unpredictable", br.Meta("unpredictable"))
+}
