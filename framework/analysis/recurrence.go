@@ -1,0 +1,104 @@
+package analysis
+
+import (
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/poly"
+)
+
+// maxPhiInputs is the most inputs of a phi that are compared with each other.
+const maxPhiInputs = 8
+
+// derivePhi reads a phi that is a recurrence, or whose inputs all agree.
+func (ev *Evolution) derivePhi(phi *ir.Value, r reading) poly.Poly {
+	b := phi.Block()
+	if phi.NumArgs() > maxPhiInputs {
+		return poly.Invalid()
+	}
+	if !ev.loops.IsHeader(b) {
+		p := agree(phi, func(*ir.Block) bool { return true }, func(input *ir.Value) poly.Poly { return ev.read(input, r) })
+		if self := ev.values[phi].leaf; self != nil && ev.table.Mentions(p, self[0].Monomial[0]) {
+			return poly.Invalid() // on an irreducible cycle
+		}
+		return p
+	}
+	// If the phi is not poison, no step before it was, so each kept to its flags.
+	l := ev.loops.Of(b)
+	search := stepSearch{ev: ev, phi: phi, loop: l, reading: r, budget: 32}
+	step := agree(phi, l.Contains, search.distance)
+	if !step.Valid() || ev.varies(step, l) {
+		return poly.Invalid()
+	}
+	start := agree(phi, func(from *ir.Block) bool { return !l.Contains(from) }, func(input *ir.Value) poly.Poly { return ev.read(input, r) })
+	if !start.Valid() || ev.varies(start, l) {
+		return poly.Invalid()
+	}
+	return start.Add(step.Mul(poly.Of(ev.counter(l))))
+}
+
+// agree returns what read says of the inputs of a phi from the chosen blocks, if it says the same of all.
+func agree(phi *ir.Value, chosen func(*ir.Block) bool, read func(*ir.Value) poly.Poly) poly.Poly {
+	p, first := poly.Invalid(), true
+	for i, input := range phi.Args() {
+		if !chosen(phi.Block().Pred(i)) {
+			continue
+		}
+		q := read(input)
+		if !q.Valid() || !first && !p.Equal(q) {
+			return poly.Invalid()
+		}
+		p, first = q, false
+	}
+	return p
+}
+
+// A stepSearch follows additions back to a phi in a loop's header.
+type stepSearch struct {
+	ev      *Evolution
+	phi     *ir.Value
+	loop    *Loop
+	reading reading
+	budget  int
+}
+
+// distance returns v less the phi.
+func (s *stepSearch) distance(v *ir.Value) poly.Poly {
+	if v == s.phi {
+		return nil
+	}
+	if s.budget--; s.budget < 0 || s.loop.IsInvariant(v) || s.ev.width(v.Type()) < s.ev.width(s.phi.Type()) {
+		return poly.Invalid()
+	}
+	r := s.reading
+	switch op := v.Op(); {
+	case op == ir.Phi && !s.ev.loops.IsHeader(v.Block()):
+		return agree(v, func(*ir.Block) bool { return true }, s.distance)
+	case op == ir.BitCast, r == modular && (op == ir.Trunc || op == ir.ZExt || op == ir.SExt):
+		return s.distance(v.Arg(0))
+	case op == ir.ExtractValue && r == modular && v.Indices()[0] == 0:
+		if name := v.Arg(0).Intrinsic(); name == "llvm.sadd.with.overflow" || name == "llvm.uadd.with.overflow" {
+			return s.sum(v.Arg(0))
+		}
+	case op != ir.Add && op != ir.Or && op != ir.Sub && op != ir.GEP, !isExact(v, r):
+	case op == ir.Add || op == ir.Or:
+		return s.sum(v)
+	default:
+		d := s.distance(v.Arg(0))
+		if !d.Valid() {
+			return d
+		}
+		if op == ir.GEP {
+			return d.Add(s.ev.offset(v, r))
+		}
+		return d.Sub(s.ev.read(v.Arg(1), r))
+	}
+	return poly.Invalid()
+}
+
+func (s *stepSearch) sum(v *ir.Value) poly.Poly {
+	for i := range 2 {
+		if d := s.distance(v.Arg(i)); d.Valid() {
+			return d.Add(s.ev.read(v.Arg(1-i), s.reading))
+		}
+	}
+	return poly.Invalid()
+}
