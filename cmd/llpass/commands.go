@@ -4,6 +4,8 @@ package main
 func commands() []*command {
 	return []*command{
 		optCommand,
+		benchCommand,
+		workerCommand,
 		ccCommand,
 		cargoCommand,
 		shimCommand,

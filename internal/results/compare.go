@@ -16,6 +16,12 @@ const CounterKey = "counter"
 
 const confidence = 0.95
 
+// The values of [Table.Metric] for tables that attribute a change.
+const (
+	ByPass     = "by-pass"
+	ByFunction = "by-function"
+)
+
 // A Comparison sets results beside a baseline, with a table for each metric.
 // Its JSON form is the output of `llpass bench -format=json`.
 type Comparison struct {
@@ -34,7 +40,7 @@ type Table struct {
 	Exact   bool     `json:"exact"`
 	Columns []string `json:"columns"`
 	Rows    []Row    `json:"rows"`
-	// Geomean is nil in a table whose rows add up instead.
+	// Geomean is nil in a table that attributes a change.
 	Geomean []*Cell `json:"geomean,omitempty"`
 }
 
@@ -42,6 +48,7 @@ type Table struct {
 type Row struct {
 	Name  string  `json:"name"`
 	Cells []*Cell `json:"cells"`
+	Note  string  `json:"note,omitempty"`
 }
 
 // A Cell summarises the samples of one program under one pipeline.
@@ -204,7 +211,7 @@ func Geomean(values []float64) float64 {
 	return math.Exp(sum / float64(len(values)))
 }
 
-// MetricNames returns the values that [Table.Metric] takes.
+// MetricNames returns the values that [Table.Metric] takes for measurements.
 func MetricNames() []string {
 	var names []string
 	for _, m := range metrics {

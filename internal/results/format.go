@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,7 @@ func (c *Cell) Delta() string {
 		return ""
 	case !c.Change.Significant:
 		return "~"
-	case c.Change.Ratio == 1:
+	case math.Abs(c.Change.Ratio-1) < 0.00005:
 		return "0.00%"
 	}
 	return fmt.Sprintf("%+.2f%%", (c.Change.Ratio-1)*100)
@@ -60,7 +61,7 @@ func (t *Table) allRows() []Row {
 	if t.Geomean == nil || len(t.Rows) < 2 {
 		return t.Rows
 	}
-	return append(slices.Clip(t.Rows), Row{"geomean", t.Geomean})
+	return append(slices.Clip(t.Rows), Row{Name: "geomean", Cells: t.Geomean})
 }
 
 // Grid returns the table as text for people: a heading, then the rows.
@@ -71,6 +72,10 @@ func (t *Table) Grid() [][]string {
 		if i > 0 {
 			heading = append(heading, "vs base")
 		}
+	}
+	hasNotes := slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Note != "" })
+	if hasNotes {
+		heading = append(heading, "")
 	}
 	grid := [][]string{heading}
 	for _, row := range t.allRows() {
@@ -87,6 +92,9 @@ func (t *Table) Grid() [][]string {
 			if cell != nil {
 				value, delta = scaler.Format(cell.Value), cell.Delta()
 			}
+			if cell != nil && t.Exact {
+				value = Grouped(cell.Value)
+			}
 			if cell != nil && !t.Exact && cell.Samples > 0 {
 				value += fmt.Sprintf(" ± %3s", cell.spread())
 				if cell.Change != nil {
@@ -97,9 +105,24 @@ func (t *Table) Grid() [][]string {
 				line = append(line, delta)
 			}
 		}
+		if hasNotes {
+			line = append(line, Printable(row.Note))
+		}
 		grid = append(grid, line)
 	}
 	return grid
+}
+
+// IsWords reports whether a column of [Table.Grid] holds names or notes, rather than numbers.
+func (t *Table) IsWords(column int) bool { return column == 0 || column == 2*len(t.Columns) }
+
+// Grouped returns the nearest whole number, with commas between thousands.
+func Grouped(value float64) string {
+	digits := strconv.FormatFloat(value, 'f', 0, 64)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
 }
 
 // Printable quotes a name that would break a line or steer a terminal.
@@ -119,36 +142,11 @@ func (c *Comparison) Settings() []string {
 	return lines
 }
 
-func (c *Comparison) text() []byte {
-	var b bytes.Buffer
-	for _, line := range c.Settings() {
-		fmt.Fprintln(&b, line)
-	}
-	for _, t := range c.Tables {
-		fmt.Fprintf(&b, "\n%s\n", Printable(t.Title))
-		grid := t.Grid()
-		widths := make([]int, len(grid[0]))
-		for _, line := range grid {
-			for i, text := range line {
-				widths[i] = max(widths[i], utf8.RuneCountInString(text))
-			}
-		}
-		for _, line := range grid {
-			text := fmt.Sprintf("  %-*s", widths[0], line[0])
-			for i := 1; i < len(line); i++ {
-				text += fmt.Sprintf("   %*s", widths[i], line[i])
-			}
-			fmt.Fprintln(&b, strings.TrimRight(text, " "))
-		}
-	}
-	for _, note := range c.Notes {
-		fmt.Fprintf(&b, "\nnote: %s\n", Printable(note))
-	}
-	return b.Bytes()
-}
-
 func (c *Comparison) markdown() []byte {
 	var b bytes.Buffer
+	for _, line := range c.Summary() {
+		fmt.Fprintf(&b, "%s\n\n", escapeMarkdown(line))
+	}
 	for _, t := range c.Tables {
 		fmt.Fprintf(&b, "**%s**\n\n", escapeMarkdown(Printable(t.Title)))
 		for i, line := range t.Grid() {
