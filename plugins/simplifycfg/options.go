@@ -44,13 +44,14 @@ var (
 var (
 	dominatingConds    = pass.Bool("dominating-conds", true, "fold branches and cases that any dominating test decides")
 	threadPhiConstants = pass.Bool("thread-phi-constants", true, "skip a compare or switch on a phi along the edges that give it a constant")
+	tableExtras        = pass.Bool("table-extras", true, "let a switch's table have outliers, any stride, or one entry that is not constant")
 	mergeIdentical     = pass.Bool("merge-identical-blocks", true, "merge identical switch arms, and identical blocks that end in unreachable")
 )
 
 var options = []pass.Option{
 	bonusInstThreshold, forwardSwitchCond, switchRangeToICmp, switchToArithmetic, switchToLookup, keepLoops,
 	hoistCommonInsts, sinkCommonInsts, speculateBlocks, simplifyCondBranch, speculateUnpredictables, condFaulting,
-	dominatingConds, threadPhiConstants, mergeIdentical,
+	dominatingConds, threadPhiConstants, mergeIdentical, tableExtras,
 	twoEntryPhiThreshold, speculateOneExpensive, maxSpeculationDepth, phiFoldingThreshold, branchFoldThreshold,
 	branchFoldVectorMultiplier, hoistCommon, sinkCommon, hoistSkipLimit, hoistCondStores, mergeCondStores,
 	mergeCondStoresAlways, mergeInvokes, maxSmallBlockSize, maxThreadingLiveBlocks, maxSwitchCasesPerResult,
