@@ -152,7 +152,8 @@ func intrinsicEffects(name string) (effectSet, bool) {
 		"sadd.with.overflow", "ssub.with.overflow", "smul.with.overflow", "uadd.with.overflow", "usub.with.overflow", "umul.with.overflow",
 		"fabs", "copysign", "sqrt", "fma", "fmuladd", "minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum",
 		"floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven", "canonicalize", "is.fpclass", "fptosi.sat", "fptoui.sat",
-		"sin", "cos", "tan", "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "ldexp", "threadlocal.address":
+		"sin", "cos", "tan", "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "ldexp", "threadlocal.address",
+		"strip.invariant.group", "vector.extract", "vector.insert", "experimental.vector.extract", "experimental.vector.insert":
 		return 0, true
 	case "expect", "expect.with.probability", "is.constant", "donothing", "ssa.copy":
 		return effectUB, true

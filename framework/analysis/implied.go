@@ -244,6 +244,12 @@ func decideCmp(p ir.Pred, x, y *ir.Value, given []premise) (result, known bool) 
 					return false, true
 				}
 			}
+			if orderImplies(r, relation{p, x, y}) {
+				return true, true
+			}
+			if orderImplies(r, relation{p.Inverse(), x, y}) {
+				return false, true
+			}
 			relevant = relevant || areAkin(r.x, x) || areAkin(r.x, y) || areAkin(r.y, x) || areAkin(r.y, y)
 		}
 	}
@@ -251,6 +257,38 @@ func decideCmp(p ir.Pred, x, y *ir.Value, given []premise) (result, known bool) 
 		return false, false
 	}
 	return boundsOf(x, given).compare(p, boundsOf(y, given))
+}
+
+// orderImplies reports whether "a < b" implies "x < y" because x <= a and b <= y, and likewise for other orders.
+func orderImplies(given, wanted relation) bool {
+	if given.pred <= ir.NE || wanted.pred <= ir.NE {
+		return false
+	}
+	ascending := func(r relation) relation {
+		if r.pred == ir.UGT || r.pred == ir.UGE || r.pred == ir.SGT || r.pred == ir.SGE {
+			return relation{r.pred.Swapped(), r.y, r.x}
+		}
+		return r
+	}
+	given, wanted = ascending(given), ascending(wanted)
+	signed := given.pred.IsSigned()
+	return predImplies(given.pred, wanted.pred) && isStepBelow(wanted.x, given.x, signed) && isStepBelow(given.y, wanted.y, signed)
+}
+
+// isStepBelow reports whether x <= y because they are equal, or one adds a constant to the other without wrapping.
+func isStepBelow(x, y *ir.Value, signed bool) bool {
+	step := func(sum, base *ir.Value) (int64, bool) {
+		if sum.Op() != ir.Add || sum.Arg(0) != base || !sum.Has(ir.NSW) {
+			return 0, false
+		}
+		return sum.Arg(1).Int64()
+	}
+	if !signed {
+		return x == y || y.Op() == ir.Add && y.Has(ir.NUW) && y.Arg(0) == x
+	}
+	up, rises := step(y, x)
+	down, falls := step(x, y)
+	return x == y || rises && up >= 0 || falls && down <= 0
 }
 
 // areAkin reports whether two values are made from one by casts and constant

@@ -235,8 +235,8 @@ func (s *simplifier) widenDeoptExit(b *ir.Block) bool {
 	if pred == nil || !endsIn(pred, ir.CondBr) || pred.Succ(0) != b {
 		return false
 	}
-	cond, exit := pred.Terminator().Arg(0), pred.Succ(1)
-	if cond.Intrinsic() != "llvm.experimental.widenable.condition" || cond.OnlyUser() == nil || exit.HasPhis() || exit.NumSuccs() > 0 {
+	exit := pred.Succ(1)
+	if !isWidenable(pred.Terminator().Arg(0)) || exit.HasPhis() || exit.NumSuccs() > 0 {
 		return false
 	}
 	for v := range b.Instrs() {
@@ -251,6 +251,14 @@ func (s *simplifier) widenDeoptExit(b *ir.Block) bool {
 		}
 	}
 	return false
+}
+
+// isWidenable reports whether a branch on cond may take its second edge at any time.
+func isWidenable(cond *ir.Value) bool {
+	isFree := func(v *ir.Value) bool {
+		return v.Intrinsic() == "llvm.experimental.widenable.condition" && v.OnlyUser() != nil
+	}
+	return isFree(cond) || cond.Op() == ir.And && cond.OnlyUser() != nil && (isFree(cond.Arg(0)) || isFree(cond.Arg(1)))
 }
 
 // simplifyIndirectBr drops the targets that an IndirectBr cannot have, and makes a plain branch of it if few are left.

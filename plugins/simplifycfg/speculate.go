@@ -184,13 +184,14 @@ func (s *simplifier) speculateTriangle(b *ir.Block) bool {
 		side = 1
 	}
 	arm := d.arms[side]
-	v, budget := arm.First(), phiFoldingThreshold.Get(s.c)
-	if !isBare(arm) && v.Next() != arm.Terminator() || arm.Address() != nil || !speculateBlocks.Get(s.c) || s.isRarelyRun(d) {
+	v, ok := onlyWork(arm)
+	if !ok || arm.Address() != nil || !speculateBlocks.Get(s.c) || s.isRarelyRun(d) {
 		return false
 	}
+	budget := phiFoldingThreshold.Get(s.c)
 	var stored *ir.Value // what the address of a store holds already
 	switch {
-	case isBare(arm):
+	case v == nil:
 	case v.Op() == ir.Store:
 		if stored = s.knownContents(v, br); stored == nil {
 			return false
@@ -198,7 +199,7 @@ func (s *simplifier) speculateTriangle(b *ir.Block) bool {
 	case !analysis.IsSpeculatableAt(v, br) || s.target.Cost(v) > budget:
 		return false
 	}
-	if !isBare(arm) && hasSinkableOperand(v, b) {
+	if v != nil && hasSinkableOperand(v, b) {
 		return false
 	}
 	selects := 0
@@ -214,11 +215,31 @@ func (s *simplifier) speculateTriangle(b *ir.Block) bool {
 	if stored == nil && selects == 0 {
 		return false
 	}
+	for hint := range arm.Instrs() {
+		if hint != v && !isTerminator(hint) {
+			erase(hint)
+		}
+	}
 	if stored != nil {
 		s.speculateStore(d, v, stored, side)
 	}
 	s.collapse(d, func(*ir.Value) string { return "spec.select" })
 	return s.did("speculated-triangle")
+}
+
+// onlyWork returns the instruction of b, if any, besides its terminator and its
+// assumptions. It reports false if there are more.
+func onlyWork(b *ir.Block) (work *ir.Value, ok bool) {
+	for v := b.First(); v != b.Terminator(); v = v.Next() {
+		if servesAssumption(v) {
+			continue
+		}
+		if work != nil {
+			return nil, false
+		}
+		work = v
+	}
+	return work, true
 }
 
 // cutsEdge reports whether an edge that gives a phi this input is better removed than merged with another.

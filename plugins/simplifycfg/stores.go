@@ -24,7 +24,7 @@ func (s *simplifier) knownContents(store, at *ir.Value) *ir.Value {
 				return v
 			}
 		}
-		if analysis.HasSideEffects(v) {
+		if analysis.MayWrite(v) {
 			break
 		}
 	}
@@ -115,7 +115,7 @@ func (s *simplifier) mergeConditionalStores(b *ir.Block) bool {
 		s.touch(join)
 		join = transform.SplitPreds(join, []*ir.Block{second.edge(0).From, second.edge(1).From}, "condstore.split")
 	}
-	value := valueAfter(b, first.edge(earlySide), early.Arg(0), ir.Poison(early.AccessType()))
+	value := valueAfter(b, first.edge(earlySide), early.Arg(0), nil)
 	value = valueAfter(join, second.edge(lateSide), late.Arg(0), value)
 	at := ir.AtStart(join)
 	taken := func(d diamond, side int) *ir.Value {
@@ -179,12 +179,21 @@ func isTransparent(b *ir.Block) bool {
 	return true
 }
 
-// valueAfter returns a phi of join, which has two edges, that is v along the edge e and otherwise other.
+// valueAfter returns a value in join, which has two edges, that is v after the edge e and
+// otherwise other. If other is nil, anything will do.
 func valueAfter(join *ir.Block, e ir.Edge, v, other *ir.Value) *ir.Value {
-	phi := ir.AtStart(join).Phi(v.Type()).SetName("simplifycfg.merge")
-	if other.Op() == ir.ConstPoison && v.Block() != e.From {
-		other = v // it is available on both paths
+	for phi := range join.Phis() {
+		if e.Input(phi) == v && (other == nil || phi.Arg(1-e.PredIndex()) == other) {
+			return phi
+		}
 	}
+	if other == nil {
+		if v.Block() != e.From {
+			return v
+		}
+		other = ir.Poison(v.Type())
+	}
+	phi := ir.AtStart(join).Phi(v.Type()).SetName("simplifycfg.merge")
 	phi.SetArg(e.PredIndex(), v)
 	phi.SetArg(1-e.PredIndex(), other)
 	return phi

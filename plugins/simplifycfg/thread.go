@@ -133,15 +133,17 @@ func servesOnly(v, test *ir.Value) bool {
 	return false
 }
 
+// servesAssumption reports whether v is an assumption, or does nothing but compute one.
 func servesAssumption(v *ir.Value) bool {
 	for range foldDepth {
 		if v.Intrinsic() == "llvm.assume" {
 			return true
 		}
-		if analysis.HasSideEffects(v) || v.OnlyUser() == nil {
+		user := v.OnlyUser()
+		if user == nil || user.Block() != v.Block() || user.Op() == ir.Phi || analysis.HasSideEffects(v) {
 			break
 		}
-		v = v.OnlyUser()
+		v = user
 	}
 	return false
 }
