@@ -5,6 +5,7 @@ import (
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/plugins/da"
 	"github.com/llpass/llpass/plugins/dce"
+	"github.com/llpass/llpass/plugins/dfajt"
 	"github.com/llpass/llpass/plugins/instsimplify"
 	"github.com/llpass/llpass/plugins/lcssa"
 	"github.com/llpass/llpass/plugins/licm"
@@ -22,6 +23,7 @@ func Passes() []*pass.Pass {
 		mem2reg.Pass,
 		instsimplify.Pass,
 		dce.Pass,
+		dfajt.Pass,
 		loopsimplify.Pass,
 		lcssa.Pass,
 		looprotate.Pass,

@@ -1,0 +1,375 @@
+package dfajt
+
+import (
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+)
+
+// A plan is the graph of the pairs of block and known state that can be reached. It
+// covers the region: the blocks from which the state can still reach a dispatch.
+type plan struct {
+	*machine
+	spots   map[*ir.Block]*spot
+	region  []*spot
+	nodes   []*node // each after one that leads to it
+	entries []entry
+	states  []*state
+
+	growth        int  // instructions that the reached nodes add
+	keepsDispatch bool // some dispatch is reached with an unknown state
+}
+
+// A spot is a block of the region.
+type spot struct {
+	block      *ir.Block
+	live       []*ir.Value // the phis of the state that matter here
+	nodes      []*node     // the first knows nothing
+	reached    int         // how many of them are
+	shares     []float64   // the probability of each edge out
+	isDispatch bool
+	obstacle   *ir.Value // an instruction that may not be copied
+
+	// The terminator is left out of these.
+	size, instrs int
+}
+
+// A node is a block together with what is known on entering it.
+type node struct {
+	spot  *spot
+	known *facts
+	state *state  // nil if nothing is known
+	taken int     // the one edge that the facts leave open, or undecided
+	next  []*node // where each open edge leads; nil if out of the region
+
+	isDropped, isUseful, isReached bool
+	runs, pending                  float64
+
+	block *ir.Block // where it ends up
+}
+
+const undecided = -1
+
+// An entry is an edge into the region.
+type entry struct {
+	edge ir.Edge
+	to   *node
+	runs float64
+}
+
+// A state gathers the nodes that exist because of one constant.
+type state struct {
+	value *ir.Value
+	nodes []*node
+
+	explored   int // the size of its nodes in blocks that many states pass through
+	isThreaded bool
+	cost       float64 // the code that is copied for it
+	runs       float64 // of the dispatches that it decides
+}
+
+// edge returns the edge of the original block that n.next[i] stands for.
+func (n *node) edge(i int) ir.Edge {
+	if n.taken != undecided {
+		i = n.taken
+	}
+	return n.spot.block.Out(i)
+}
+
+// orGeneric returns where an edge to n leads in the end.
+func (n *node) orGeneric() *node {
+	if n != nil && n.isDropped {
+		return n.spot.nodes[0]
+	}
+	return n
+}
+
+// An explorer fills in a plan.
+type explorer struct {
+	*plan
+	t        *threader
+	limit    int
+	lists    map[facts]*facts
+	pairs    map[pair]*node
+	byValue  map[*ir.Value]*state
+	cases    map[*ir.Value]map[*ir.Value]int // for each switch, the edge of each constant
+	computed map[facts]bool                  // values of phis that came from arithmetic
+	counts   map[*ir.Value]int               // how many of those each phi has
+
+	mostComputed int
+	isUnbounded  bool               // a phi has had more than that
+	tested       map[*ir.Value]bool // if not nil, the only computed values to follow
+}
+
+type pair struct {
+	spot  *spot
+	known *facts
+}
+
+// explore returns the plan for a machine, or nil if its state is just a counter.
+// The limit is the most code that may be copied for one state.
+func (t *threader) explore(m *machine, limit int) *plan {
+	tested := m.testedConstants()
+	x := t.newExplorer(m, limit, len(tested))
+	if x.run(); !x.isUnbounded {
+		return x.plan
+	}
+	if len(m.constants) < 2 {
+		return nil
+	}
+	// Some arithmetic never settles. Follow it only as far as the dispatch tells values apart.
+	x = t.newExplorer(m, limit, len(tested))
+	x.tested = tested
+	x.run()
+	return x.plan
+}
+
+// testedConstants returns the constants that the dispatches compare with.
+func (m *machine) testedConstants() map[*ir.Value]bool {
+	tested := map[*ir.Value]bool{}
+	for _, v := range m.dispatches {
+		for i := range v.Block().NumSuccs() {
+			if _, value := taughtBy(v.Block().Out(i)); value != nil {
+				tested[value] = true
+			}
+		}
+	}
+	return tested
+}
+
+func (t *threader) newExplorer(m *machine, limit, tested int) *explorer {
+	x := &explorer{
+		plan: &plan{machine: m, spots: map[*ir.Block]*spot{}}, t: t, limit: limit,
+		lists: map[facts]*facts{}, pairs: map[pair]*node{}, byValue: map[*ir.Value]*state{},
+		cases: map[*ir.Value]map[*ir.Value]int{}, computed: map[facts]bool{}, counts: map[*ir.Value]int{},
+	}
+	// A machine may well pass through a few states that share its default.
+	x.mostComputed = 2*max(tested, m.dispatches[0].Block().NumSuccs()) + len(m.constants)
+	return x
+}
+
+func (x *explorer) run() {
+	x.findRegion()
+	for _, s := range x.region {
+		for i := range s.block.NumPreds() {
+			if e := s.block.In(i); x.spots[e.From] == nil {
+				x.entries = append(x.entries, entry{edge: e, to: x.cross(e, nil)})
+			}
+		}
+	}
+	for i := 0; i < len(x.nodes) && (!x.isUnbounded || x.tested != nil); i++ { // the list grows
+		n := x.nodes[i]
+		edges := n.spot.block.NumSuccs()
+		if n.taken != undecided {
+			edges = 1
+		}
+		n.next = make([]*node, edges)
+		for k := range n.next {
+			n.next[k] = x.cross(n.edge(k), n.known)
+		}
+		x.t.effort -= edges
+	}
+	x.weighEntries()
+}
+
+// findRegion walks back from where each phi is needed to where it is defined.
+func (x *explorer) findRegion() {
+	var work []*ir.Block
+	for _, phi := range x.phis {
+		for work = append(work, x.readers[phi]...); len(work) > 0; {
+			b := work[len(work)-1]
+			work = work[:len(work)-1]
+			x.t.effort--
+			if x.flow.at(b).cycle != x.cycle {
+				continue
+			}
+			s := x.spotOf(b)
+			if len(s.live) > 0 && s.live[len(s.live)-1] == phi {
+				continue
+			}
+			if s.live = append(s.live, phi); b != phi.Block() {
+				for pred := range b.Preds() {
+					work = append(work, pred)
+				}
+			}
+		}
+	}
+}
+
+func (x *explorer) spotOf(b *ir.Block) *spot {
+	if s := x.spots[b]; s != nil {
+		return s
+	}
+	s := &spot{block: b, shares: x.flow.shares(b, nil), isDispatch: x.isPart[b.Terminator()], instrs: countInstrs(b) - 1}
+	phis := 0
+	for v := range b.Instrs() {
+		switch {
+		case v.Op() == ir.Phi:
+			phis++
+		case !v.Op().IsTerminator():
+			s.size += x.t.target.Size(v)
+		}
+		if s.obstacle == nil && !canCopy(v) {
+			s.obstacle = v
+		}
+	}
+	s.size += phis / 4 // most cost nothing, but some become moves
+	x.t.effort -= s.instrs + phis
+	x.spots[b], x.region = s, append(x.region, s)
+	x.add(&node{spot: s, taken: undecided})
+	return s
+}
+
+func canCopy(v *ir.Value) bool {
+	switch op := v.Op(); {
+	case op == ir.IndirectBr:
+		return true // a copy is made only where it becomes a jump
+	case op == ir.Alloca:
+		return false // lifetime markers cannot take a phi of stack slots
+	case op.IsPad() || op == ir.CatchRet || op == ir.CleanupRet:
+		return false
+	}
+	return analysis.CanDuplicate(v)
+}
+
+// countInstrs leaves out phis.
+func countInstrs(b *ir.Block) int {
+	n := 0
+	for v := b.FirstNonPhi(); v != nil; v = v.Next() {
+		n++
+	}
+	return n
+}
+
+func (x *explorer) add(n *node) {
+	n.spot.nodes, x.nodes = append(n.spot.nodes, n), append(x.nodes, n)
+}
+
+// cross returns the node that the edge e leads to when the facts hold before it.
+func (x *explorer) cross(e ir.Edge, before *facts) *node {
+	s := x.spots[e.To()]
+	if s == nil {
+		return nil
+	}
+	if op := e.From.Terminator().Op(); op == ir.CallBr || op == ir.IndirectBr && before == nil {
+		return s.nodes[0] // the address names the original
+	}
+	if from := x.spots[e.From]; from != nil && from.isDispatch {
+		if phi, value := taughtBy(e); phi != nil && before.valueOf(phi) == nil {
+			before = &facts{phi, value, before}
+		}
+	}
+	var after *facts
+	for _, phi := range s.live {
+		input := e.Input(phi)
+		value := before.evaluate(input, maxDepth)
+		if value == nil || !isState(value) || !input.IsConst() && input.Op() != ir.Phi && !x.follows(phi, value) {
+			continue
+		}
+		list := facts{phi, value, after}
+		if after = x.lists[list]; after == nil {
+			after = &facts{phi, value, list.rest}
+			x.lists[list] = after
+		}
+	}
+	if after == nil {
+		return s.nodes[0]
+	}
+	return x.nodeOf(s, after)
+}
+
+// follows reports whether to go on with a value that a phi gets from a computation.
+func (x *explorer) follows(phi, value *ir.Value) bool {
+	if x.tested != nil {
+		return x.tested[value]
+	}
+	if key := (facts{phi: phi, value: value}); !x.computed[key] {
+		x.computed[key] = true
+		x.counts[phi]++
+		x.isUnbounded = x.isUnbounded || x.counts[phi] > x.mostComputed
+	}
+	return true
+}
+
+// nodeOf returns the node for a pair, or the generic one if the pair is not to be had.
+func (x *explorer) nodeOf(s *spot, known *facts) *node {
+	if n := x.pairs[pair{s, known}]; n != nil {
+		return n
+	}
+	st := x.byValue[known.value]
+	if st == nil {
+		st = &state{value: known.value}
+		x.byValue[known.value], x.states = st, append(x.states, st)
+	}
+	n := &node{spot: s, known: known, state: st, taken: x.decide(s.block, known)}
+	// Going on well past the limit lets a remark say what the limit would have to be.
+	const fewStates, slack = 3, 4
+	isShared := len(s.nodes) > fewStates
+	if isShared && st.explored > slack*(x.limit+smallFunction/slack) || x.t.effort <= 0 ||
+		n.taken == undecided && s.block.Terminator().Op() == ir.IndirectBr {
+		return s.nodes[0]
+	}
+	if isShared {
+		st.explored += 1 + n.size()
+	}
+	x.pairs[pair{s, known}], st.nodes = n, append(st.nodes, n)
+	x.add(n)
+	return n
+}
+
+// size returns the machine instructions of a copy.
+func (n *node) size() int {
+	if succs := n.spot.block.NumSuccs(); n.taken == undecided && succs > 1 {
+		return n.spot.size + 1 + succs/4
+	}
+	return n.spot.size
+}
+
+// decide returns the edge out of b that is taken when the facts hold, or undecided.
+func (x *explorer) decide(b *ir.Block, known *facts) int {
+	branch := b.Terminator()
+	if !isBranch(branch) {
+		return undecided
+	}
+	value := known.evaluate(branch.Arg(0), maxDepth)
+	switch {
+	case value == nil || !isState(value):
+		return undecided
+	case branch.Op() == ir.CondBr && value.IsZero():
+		return 1
+	case branch.Op() == ir.CondBr:
+		return 0
+	}
+	edges := x.cases[branch]
+	if edges == nil {
+		edges = make(map[*ir.Value]int, b.NumSuccs())
+		for i := range b.NumSuccs() {
+			if branch.Op() == ir.IndirectBr {
+				edges[b.Succ(i).Address()] = i
+			} else if i > 0 {
+				edges[branch.Arg(i)] = i
+			}
+		}
+		x.cases[branch] = edges
+	}
+	edge, listed := edges[value]
+	if !listed && branch.Op() == ir.IndirectBr {
+		return undecided
+	}
+	return edge // 0 is a switch's default
+}
+
+// weighEntries guesses how often each entry is taken. The way into a loop counts for
+// nothing: knowing only the first state is no reason to thread.
+func (x *explorer) weighEntries() {
+	shares := map[*ir.Block][]float64{}
+	for i := range x.entries {
+		e := x.entries[i].edge
+		if x.flow.entersLoop(e) {
+			continue
+		}
+		if shares[e.From] == nil {
+			shares[e.From] = x.flow.shares(e.From, nil)
+		}
+		x.entries[i].runs = x.flow.at(e.From).runs * shares[e.From][e.Index]
+	}
+}
