@@ -6,6 +6,7 @@ func commands() []*command {
 		optCommand,
 		benchCommand,
 		workerCommand,
+		reportCommand,
 		ccCommand,
 		cargoCommand,
 		shimCommand,

@@ -57,9 +57,10 @@ func (c *Cell) spread() string {
 	return benchmath.Summary{Center: c.Value, Lo: c.Interval.Low, Hi: c.Interval.High}.PctRangeString()
 }
 
-func (t *Table) allRows() []Row {
+// AllRows returns a copy of the rows, with the geometric mean as the last where there is one to show.
+func (t *Table) AllRows() []Row {
 	if t.Geomean == nil || len(t.Rows) < 2 {
-		return t.Rows
+		return slices.Clone(t.Rows)
 	}
 	return append(slices.Clip(t.Rows), Row{Name: "geomean", Cells: t.Geomean})
 }
@@ -78,7 +79,7 @@ func (t *Table) Grid() [][]string {
 		heading = append(heading, "")
 	}
 	grid := [][]string{heading}
-	for _, row := range t.allRows() {
+	for _, row := range t.AllRows() {
 		var values []float64
 		for _, cell := range row.Cells {
 			if cell != nil {
@@ -182,7 +183,7 @@ func (c *Comparison) csv() ([]byte, error) {
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	lines := [][]string{{"table", "unit", "name", "pipeline", "value", "low", "high", "samples", "change", "p"}}
 	for _, t := range c.Tables {
-		for _, row := range t.allRows() {
+		for _, row := range t.AllRows() {
 			for i, cell := range row.Cells {
 				if cell == nil {
 					continue

@@ -119,7 +119,7 @@ func TestBenchstatGivesTheSameNumbers(t *testing.T) {
 		if start < 0 {
 			t.Fatalf("benchstat has no table of %s:\n%s", table.Unit, out)
 		}
-		for r, row := range table.allRows() {
+		for r, row := range table.AllRows() {
 			line := lines[start+1+r]
 			if name := Unescape(strings.TrimPrefix(line[0], namePrefix)); name != row.Name {
 				t.Fatalf("row %q, benchstat has %q", row.Name, name)
@@ -149,9 +149,9 @@ func TestBenchstatGivesTheSameNumbers(t *testing.T) {
 func TestFormats(t *testing.T) {
 	c := compare(t, noisySets()...)
 	for format, want := range map[string]string{
-		"text":     "  json-14    123.46k   98.77k   -20.00%   124.69k    +1.00%\n",
+		"text":     "  json-14    123,456    98,765   -20.00%   124,691    +1.00%\n",
 		"csv":      "executed instructions,insts/op,json-14,fast,98765,,,1,-20.00%,\n",
-		"markdown": `| a\|b \<i\> | 123.46k | 74.07k | -40.00% |`,
+		"markdown": `| a\|b \<i\> | 123,456 | 74,074 | -40.00% |`,
 	} {
 		if out, err := c.Render(format); err != nil || !strings.Contains(string(out), want) {
 			t.Errorf("%s: %v, no %q in\n%s", format, err, want, out)
