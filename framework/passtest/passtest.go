@@ -20,13 +20,13 @@
 // A run line calls a function in an interpreter, before and after the pass, with
 // constants such as "i32 -1", "i1 poison", "ptr @table" or "<2 x i8> <i8 1, i8 2>".
 // What follows "==" is optional. It is the result before the pass: a constant
-// without its type, "poison", or "undefined" for undefined behaviour.
+// without its type, "poison", "aborted", or "undefined" for undefined behaviour.
 //
 // # What a pass must keep
 //
 // Each call starts from fresh globals. If it was defined before the pass, then
 // afterwards it must be defined too, and have the same result, output, contents of
-// globals that are not internal, and calls of functions that are only declared.
+// globals, volatile accesses, and calls of functions that are only declared.
 // Poison and undef may become anything. A declared function that is not part of
 // the C library, such as "declare i32 @next(i32)", returns arbitrary values that
 // are the same before and after.

@@ -1,0 +1,118 @@
+package refine
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/llpass/llpass/framework/ir"
+)
+
+// A Call is a function and its arguments, in some surroundings.
+type Call struct {
+	// Func is the function's name. If it is "", the call is a run of the whole program.
+	Func string
+	Args []*ir.Value
+
+	// Argv are the arguments of the whole program, its name first.
+	Argv []string
+
+	// MockSeed and MockEffects are as in interp.Options.
+	MockSeed    uint64
+	MockEffects bool
+}
+
+// String spells the call as ParseCall reads it.
+func (c Call) String() string {
+	if c.Func == "" {
+		return "the program"
+	}
+	args := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		args[i] = arg.String()
+	}
+	return "@" + c.Func + "(" + strings.Join(args, ", ") + ")"
+}
+
+// ParseCall reads a call such as "@f(i32 -1, ptr @table)".
+func ParseCall(text string) (Call, error) {
+	name, list, _ := strings.Cut(strings.TrimSpace(text), "(")
+	name, named := strings.CutPrefix(name, "@")
+	list, closed := strings.CutSuffix(list, ")")
+	if !named || !closed {
+		return Call{}, fmt.Errorf("%q is not a call such as @f(i32 1)", text)
+	}
+	args, err := ParseConstants(list)
+	if err != nil {
+		return Call{}, fmt.Errorf("the arguments of %s: %w", text, err)
+	}
+	return Call{Func: strings.Trim(name, `" `), Args: args}, nil
+}
+
+// ParseConstants reads constants with their types, and commas between them.
+// They belong to a module of their own, which declares the globals that they name.
+func ParseConstants(list string) ([]*ir.Value, error) {
+	items := splitList(list)
+	constants := make([]*ir.Value, len(items))
+	var text strings.Builder
+	for i, item := range items {
+		if constants[i] = plainInteger(item); constants[i] == nil {
+			fmt.Fprintf(&text, "@\"constant %d\" = global %s\n", i, item)
+		}
+	}
+	if text.Len() == 0 {
+		return constants, nil
+	}
+	declared := map[string]bool{}
+	for _, rest := range strings.Split(list, "@")[1:] {
+		if name := rest[:strings.IndexAny(rest+" ", " ,)>}]")]; !declared[name] {
+			declared[name] = true
+			fmt.Fprintf(&text, "@%s = external global i8\n", name)
+		}
+	}
+	m, err := ir.Parse("", []byte(text.String()))
+	if parseError, ok := errors.AsType[*ir.Error](err); ok {
+		return nil, errors.New(parseError.Msg)
+	} else if err != nil {
+		return nil, err
+	}
+	for i := range constants {
+		if constants[i] == nil {
+			constants[i] = m.Global("constant " + strconv.Itoa(i)).Init()
+		}
+	}
+	return constants, nil
+}
+
+// plainInteger reads the like of "i32 -1" without the cost of a module, or returns nil.
+func plainInteger(item string) *ir.Value {
+	typ, digits, _ := strings.Cut(item, " ")
+	width, err := strconv.ParseUint(strings.TrimPrefix(typ, "i"), 10, 16)
+	if err != nil || width == 0 || typ[0] != 'i' {
+		return nil
+	}
+	n, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil {
+		return nil
+	}
+	return ir.Int(ir.IntType(int(width)), n)
+}
+
+func splitList(list string) (items []string) {
+	if strings.TrimSpace(list) == "" {
+		return nil
+	}
+	depth, start := 0, 0
+	for i, c := range list + "," {
+		switch {
+		case strings.ContainsRune("(<[{", c):
+			depth++
+		case strings.ContainsRune(")>]}", c):
+			depth--
+		case c == ',' && (depth == 0 || i == len(list)):
+			items, start = append(items, strings.TrimSpace(list[start:i])), i+1
+		}
+	}
+	return items
+}

@@ -1,0 +1,158 @@
+// Package refine decides, by running both, whether one version of a module does only
+// what another allows.
+package refine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/interp"
+)
+
+// A Verdict is what one call shows.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Same         Verdict = iota + 1
+	Differs              // the later version does what the earlier does not allow
+	Undefined            // the earlier version has undefined behaviour, and allows anything
+	Inconclusive         // a version could not be run to its end, or may do several things
+)
+
+// A Run is what one version did.
+type Run struct {
+	*interp.Result
+	Err            *interp.Error
+	Stdout, Stderr []byte
+}
+
+// Failed reports whether the run stopped for the given reason.
+func (r *Run) Failed(kind interp.ErrorKind) bool { return r.Err != nil && r.Err.Kind == kind }
+
+// An Outcome is a verdict and its grounds.
+type Outcome struct {
+	Verdict       Verdict
+	Reason        string // unless the verdict is Same
+	Before, After *Run
+}
+
+// A Pair is two versions of a module. It serves one goroutine.
+type Pair struct {
+	// MaxSteps bounds each run of the earlier version. Zero means the interpreter's default.
+	MaxSteps int64
+
+	// Context, if set, ends runs early.
+	Context context.Context
+
+	before, after *interp.Program
+}
+
+// NewPair prepares two versions of a module.
+func NewPair(before, after *ir.Module) *Pair {
+	p := &Pair{before: interp.Load(before)}
+	p.after = p.before.Twin(after)
+	return p
+}
+
+const (
+	// A call that takes this many times the steps, and this many more, is taken to hang.
+	slowdown, slack = 20, 1_000_000
+
+	// otherChoices is how many other ways the earlier version may make the choices that it leaves open.
+	otherChoices = 16
+)
+
+// Check makes a call in both versions.
+func (p *Pair) Check(call Call) Outcome {
+	before := p.run(p.before, call, p.MaxSteps, 0)
+	maxSteps := slowdown*before.Instructions + slack
+	if before.Err != nil && before.Err.Kind != interp.Aborted {
+		maxSteps = 2*before.Instructions + 100
+	}
+	after := p.run(p.after, call, maxSteps, 0)
+	outcome := Outcome{Before: before, After: after}
+	outcome.Verdict, outcome.Reason = judge(before, after)
+	if outcome.Verdict != Differs {
+		return outcome
+	}
+	// Frozen values and addresses are the implementation's to choose. A difference
+	// counts only if the earlier version does the same whatever is chosen.
+	for seed := uint64(1); seed <= otherChoices; seed++ {
+		other := p.run(p.before, call, p.MaxSteps, seed)
+		if verdict, _ := judge(other, after); verdict == Same {
+			return Outcome{Same, "", other, after}
+		}
+		if difference(before, other) != "" || (before.Err == nil) != (other.Err == nil) {
+			outcome.Verdict, outcome.Reason = Inconclusive, "it depends on frozen values or on addresses"
+		}
+		if seed > 1 && before.Instructions > slack {
+			break
+		}
+	}
+	return outcome
+}
+
+func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSeed uint64) *Run {
+	var stdout, stderr bytes.Buffer
+	options := interp.Options{Stdout: &stdout, Stderr: &stderr, MaxSteps: maxSteps, Context: p.Context, ChoiceSeed: choiceSeed}
+	var run Run
+	var err error
+	if call.Func == "" {
+		run.Result, err = program.Main(call.Argv, options)
+	} else {
+		options.MockExternals, options.MockSeed, options.MockEffects = true, call.MockSeed, call.MockEffects
+		run.Result, err = program.Call(call.Func, call.Args, options)
+	}
+	run.Err, _ = errors.AsType[*interp.Error](err)
+	run.Stdout, run.Stderr = stdout.Bytes(), stderr.Bytes()
+	return &run
+}
+
+func judge(before, after *Run) (Verdict, string) {
+	if reason := difference(before, after); reason != "" {
+		return Differs, reason
+	}
+	switch {
+	case before.Failed(interp.Undefined):
+		return Undefined, before.Err.Error()
+	case before.Failed(interp.Limit) || before.Failed(interp.Unsupported):
+		return Inconclusive, before.Err.Error()
+	case after.Failed(interp.Limit) && after.Instructions > slowdown*before.Instructions+slack:
+		return Differs, fmt.Sprintf("it ended after %d instructions, and now still runs after %d", before.Instructions, after.Instructions)
+	case after.Failed(interp.Limit) || after.Failed(interp.Unsupported):
+		return Inconclusive, after.Err.Error()
+	}
+	return Same, ""
+}
+
+func difference(before, after *Run) string {
+	if reason := interp.Compare(before.Result, after.Result); reason != "" {
+		return reason
+	}
+	for _, run := range []*Run{before, after} {
+		if run.Err != nil && run.Err.Kind != interp.Aborted {
+			return ""
+		}
+	}
+	if !bytes.Equal(before.Stdout, after.Stdout) {
+		return outputDifference("output", before.Stdout, after.Stdout)
+	}
+	if !bytes.Equal(before.Stderr, after.Stderr) {
+		return outputDifference("standard error", before.Stderr, after.Stderr)
+	}
+	return ""
+}
+
+func outputDifference(stream string, before, after []byte) string {
+	was, now := append(strings.SplitAfter(string(before), "\n"), ""), append(strings.SplitAfter(string(after), "\n"), "")
+	line := 0
+	for was[line] == now[line] {
+		line++
+	}
+	return fmt.Sprintf("line %d of the %s was %.200q, and is now %.200q", line+1, stream, was[line], now[line])
+}
