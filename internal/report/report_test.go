@@ -48,7 +48,7 @@ func samplePage(t *testing.T) *Page {
 	sets[1].Config = sets[0].Config
 	for i, set := range sets {
 		for _, program := range []string{"sort", markup} {
-			set.Add(program, results.Executed, float64(1000>>i))
+			set.Add(program, results.Executed, 1000/float64(i+1))
 			for sample := range 10 {
 				set.Add(program, results.CompileTime, float64(100*(i+1)+sample))
 			}
