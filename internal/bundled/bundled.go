@@ -6,6 +6,7 @@ import (
 	"github.com/llpass/llpass/plugins/da"
 	"github.com/llpass/llpass/plugins/dce"
 	"github.com/llpass/llpass/plugins/dfajt"
+	"github.com/llpass/llpass/plugins/flatten"
 	"github.com/llpass/llpass/plugins/instsimplify"
 	"github.com/llpass/llpass/plugins/lcssa"
 	"github.com/llpass/llpass/plugins/licm"
@@ -28,6 +29,7 @@ func Passes() []*pass.Pass {
 		lcssa.Pass,
 		looprotate.Pass,
 		licm.Pass,
+		flatten.Pass,
 		da.Pass,
 	}
 }
