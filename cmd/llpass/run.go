@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
@@ -30,6 +31,14 @@ func setupRun(fs *flag.FlagSet) action {
 	profile := fs.Bool("profile", false, "print the executed instructions of each function on standard error")
 	maxSteps := fs.Int64("max-steps", interp.DefaultMaxSteps, "stop after about this `number` of instructions")
 	maxMemory := fs.Int64("max-memory", interp.DefaultMaxMemory>>20, "stop when the program has allocated more than this number of `megabytes`")
+	rigor := interp.Normal
+	fs.Func("rigor", "`strict`, normal (overlook misaligned accesses) or lenient (and inbounds pointers that leave their object) (default normal)", func(name string) error {
+		i := slices.Index([]string{"strict", "normal", "lenient"}, name)
+		if rigor = interp.Strict + interp.Rigor(i); i < 0 {
+			return errors.New("want strict, normal or lenient")
+		}
+		return nil
+	})
 	return func(ctx context.Context, in *invocation) error {
 		if len(in.args) != 1 {
 			return usagef("run takes one file; the program's own arguments go after --")
@@ -44,7 +53,7 @@ func setupRun(fs *flag.FlagSet) action {
 		name := irfile.Name(in.args[0])
 		result, err := interp.Load(m).Main(append([]string{name}, in.rest...), interp.Options{
 			Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr,
-			MaxSteps: *maxSteps, MaxMemory: *maxMemory << 20, Context: ctx,
+			MaxSteps: *maxSteps, MaxMemory: *maxMemory << 20, Rigor: rigor, Context: ctx,
 		})
 		if *profile {
 			for _, f := range result.Functions() {

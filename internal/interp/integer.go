@@ -305,7 +305,7 @@ func (m *machine) offsetPointer(flags ir.Flags, width int, p cell, index []cell,
 		return poison
 	}
 	result := wrap(sum, width).Uint64()
-	if flags&ir.InBounds != 0 && result != p.bits {
+	if flags&ir.InBounds != 0 && result != p.bits && m.options.Rigor != Lenient {
 		// The size of an object that is long gone is not known, and no access gets through anyway.
 		if o := m.owner(p.bits); p.bits == 0 || o != nil && max(p.bits-o.base, result-o.base) > o.size {
 			return poison

@@ -28,6 +28,22 @@ const (
 	DefaultMaxMemory = 1 << 30
 )
 
+// A Rigor says how much undefined behaviour a run overlooks.
+type Rigor int8
+
+// The degrees of rigor.
+const (
+	// Strict overlooks nothing.
+	Strict Rigor = iota - 1
+
+	// Normal overlooks what portable libraries do on purpose: misaligned accesses,
+	// and reading the whole word in which a string literal ends.
+	Normal
+
+	// Lenient also lets an inbounds getelementptr leave its object without making poison.
+	Lenient
+)
+
 // Options are the surroundings of one run.
 type Options struct {
 	// The streams. Without them, input is empty and output is dropped.
@@ -39,6 +55,9 @@ type Options struct {
 
 	// MaxMemory bounds the bytes of globals, heap and stack.
 	MaxMemory int64
+
+	// Rigor says what undefined behaviour to overlook.
+	Rigor Rigor
 
 	// Context ends the run early, with a [Limit] error.
 	Context context.Context

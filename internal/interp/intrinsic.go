@@ -113,10 +113,28 @@ func (c intrinsicCall) memory(name string) bool {
 		for lane := range lanes(c.v.Type()) {
 			c.binary(ir.And, 0, c.v.Type().Scalar(), dst+int32(lane), c.argLane(0, lane), c.argLane(1, lane))
 		}
+	case "load.relative":
+		table, offset := c.arg(0), c.arg(1)
+		c.do(func(r []cell) { r[dst] = m.loadRelative(r[table], r[offset]) })
 	default:
 		return false
 	}
 	return true
+}
+
+// loadRelative looks up a table of 32-bit distances from itself. Globals are too far
+// apart here for those, so it takes each from the initialiser, before its truncation.
+func (m *machine) loadRelative(table, offset cell) cell {
+	const entrySize = 4
+	address := m.offsetPointer(0, m.pointerBits, table, []cell{offset}, 32, 1)
+	distance := m.access(address, entrySize, entrySize, false).cell(0, entrySize).orPoison()
+	if o := m.objectAt(address.bits); o.global != nil && o.global.constant && !o.global.isExternal() {
+		entry := o.global.source.Init().Elem(int(address.bits-o.base) / entrySize)
+		if entry != nil && entry.ExprOp() == ir.Trunc {
+			return m.offsetPointer(0, m.pointerBits, table, m.constant(entry.Arg(0)), m.width(entry.Arg(0).Type()), 1)
+		}
+	}
+	return m.offsetPointer(0, m.pointerBits, table, []cell{distance}, 32, 1)
 }
 
 func (m *machine) setMemory(to, x cell, size uint64) {

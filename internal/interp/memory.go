@@ -289,9 +289,17 @@ func (m *machine) access(p cell, size, align uint64, write bool) bytesAt {
 	if write {
 		limit = o.writable
 	}
+	if m.options.Rigor != Strict {
+		align = 1
+	}
 	if p.undef|p.bits&(align-1) != 0 || offset >= limit || size > limit-offset {
 		if size == 0 {
 			return bytesAt{}
+		}
+		if !write && m.options.Rigor != Strict && isLastWordOfString(o, p, size) {
+			padded := makeBytes(size)
+			padded.copyFrom(m.access(p, o.size-offset, 1, false))
+			return padded
 		}
 		m.admit(p, size, align, write)
 		if o.state == dormant {
@@ -304,6 +312,19 @@ func (m *machine) access(p cell, size, align uint64, write bool) bytesAt {
 		t.Access(m.frame.instr(), Access{p.bits, size, write})
 	}
 	return o.slice(offset, size)
+}
+
+// isLastWordOfString reports whether a read is of the aligned word in which a string literal ends.
+func isLastWordOfString(o *object, p cell, size uint64) bool {
+	offset := p.bits - o.base
+	if p.undef != 0 || offset >= o.size || o.holds(offset, size) || size != 4 && size != 8 || offset%size != 0 {
+		return false
+	}
+	if o.global == nil || !o.global.constant || o.global.isExternal() || !o.global.source.Has("unnamed_addr") {
+		return false
+	}
+	text := o.global.source.Init()
+	return text.Type().Elem() == ir.I8 && text.Elem(text.Type().Len()-1).IsZero()
 }
 
 // admit looks closely at an access, and stops the run or makes the object ready for it.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/interp"
 )
 
 // A Call is a function and its arguments, in some surroundings.
@@ -17,6 +18,9 @@ type Call struct {
 
 	// Argv are the arguments of the whole program, its name first.
 	Argv []string
+
+	// Overlook is how many degrees less rigorous than interp.Strict the runs are.
+	Overlook interp.Rigor
 
 	// MockSeed and MockEffects are as in interp.Options.
 	MockSeed    uint64

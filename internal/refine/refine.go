@@ -100,6 +100,7 @@ func (p *Pair) Check(call Call) Outcome {
 func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSeed uint64) *Run {
 	var stdout, stderr bytes.Buffer
 	options := interp.Options{Stdout: &stdout, Stderr: &stderr, MaxSteps: maxSteps, Context: p.Context, ChoiceSeed: choiceSeed}
+	options.Rigor = interp.Strict + call.Overlook
 	var run Run
 	var err error
 	if call.Func == "" {
