@@ -74,16 +74,22 @@ func setupBench(fs *flag.FlagSet) action {
 	fs.StringVar(&f.format, "format", "text", "print in this `format`: "+strings.Join(results.Formats(), ", "))
 	fs.BoolVar(&f.compare, "compare", false, "measure nothing, but compare the saved results in each FILE or folder")
 	fs.Func("fail-above", "exit with 1 if a program is worse than the baseline by more than this `percentage`, such as 1%", func(text string) error {
-		number, hasUnit := strings.CutSuffix(text, "%")
-		percent, err := strconv.ParseFloat(number, 64)
-		if err != nil || !hasUnit && percent != 0 || math.IsNaN(percent) || percent < 0 {
-			return errors.New("want a percentage, such as 1%")
-		}
-		f.limit = new(percent / 100)
-		return nil
+		limit, err := parsePercentage(text)
+		f.limit = &limit
+		return err
 	})
 	fs.Var(&f.failOn, "fail-on", "apply -fail-above to the metrics in this `list`: "+strings.Join(results.MetricNames(), ", ")+" (default insts)")
 	return f.run
+}
+
+// parsePercentage returns 0.01 for "1%".
+func parsePercentage(text string) (float64, error) {
+	number, hasUnit := strings.CutSuffix(text, "%")
+	percent, err := strconv.ParseFloat(number, 64)
+	if err != nil || !hasUnit && percent != 0 || math.IsNaN(percent) || percent < 0 {
+		return 0, errors.New("want a percentage, such as 1%")
+	}
+	return percent / 100, nil
 }
 
 func oneOf(flag string, values []string, allowed ...string) error {

@@ -6,6 +6,7 @@ func commands() []*command {
 		optCommand,
 		runCommand,
 		benchCommand,
+		tuneCommand,
 		workerCommand,
 		reportCommand,
 		ccCommand,

@@ -1,0 +1,38 @@
+package tune
+
+import (
+	"fmt"
+	"math"
+)
+
+// The things that can be minimised or limited.
+const (
+	Instructions = "insts"
+	Size         = "size"
+	Time         = "time"
+)
+
+// Metrics returns the names of the metrics.
+func Metrics() []string { return []string{Instructions, Size, Time} }
+
+func (m Measurement) of(metric string) float64 {
+	switch metric {
+	case Size:
+		return float64(m.Size)
+	case Time:
+		return float64(m.Time)
+	}
+	return float64(m.Instructions)
+}
+
+// ratio returns the geometric mean, over the programs, of a metric's ratio to the base.
+func ratio(metric string, results, base []Measurement) float64 {
+	sum := 0.0
+	for i, m := range results {
+		sum += math.Log(max(m.of(metric), 1) / max(base[i].of(metric), 1))
+	}
+	return math.Exp(sum / float64(len(results)))
+}
+
+// percent spells a ratio as a change.
+func percent(ratio float64) string { return fmt.Sprintf("%+.2f%%", 100*(ratio-1)) }
