@@ -351,6 +351,9 @@ func isNonNull(v *ir.Value, depth int) bool {
 		return promises(v.ResultAttrs()) || v.CalledFunc() != nil && promises(v.CalledFunc().Address().ResultAttrs())
 	case ir.Load:
 		return !v.Meta("nonnull").IsNil()
+	case ir.IntToPtr:
+		n, _ := v.Arg(0).Uint64()
+		return uint16(n) != 0 && v.Type().AddrSpace() == 0 // no pointer there is narrower
 	case ir.BitCast:
 		return depth > 0 && v.Arg(0).Type().IsPointer() && isNonNull(v.Arg(0), depth-1)
 	case ir.GEP:

@@ -35,6 +35,7 @@ type tablePlan struct {
 	tested        bool       // the value may be beyond the rows
 	variable      *outcome   // the one case with results that are not constant
 	columns       []tableColumn
+	reusers       []defaultTest // of the range test
 	cost          int
 }
 
@@ -111,7 +112,10 @@ func (s *simplifier) planTable(v *valueSwitch, cases []outcome, window analysis.
 		}
 		plan.columns, plan.cost = append(plan.columns, column), plan.cost+column.cost()
 	}
-	plan.cost += plan.indexCost()
+	if plan.tested {
+		plan.reusers = s.comparesOfDefault(v, plan)
+	}
+	plan.cost += plan.indexCost() - 2*len(plan.reusers)
 	return plan
 }
 
@@ -180,8 +184,7 @@ func (plan *tablePlan) uniformResult(column int) *ir.Value {
 }
 
 func (s *simplifier) buildTable(v *valueSwitch, plan *tablePlan) {
-	sw, head := v.sw, v.sw.Block()
-	x, reusable := sw.Arg(0), s.comparesOfDefault(v, plan)
+	sw, head, x := v.sw, v.sw.Block(), v.sw.Arg(0)
 	inTable := make([]bool, sw.NumArgs())
 	for _, o := range plan.cases {
 		inTable[o.edge.Index] = true
@@ -205,7 +208,7 @@ func (s *simplifier) buildTable(v *valueSwitch, plan *tablePlan) {
 	if plan.tested {
 		inRange := at.Cmp(ir.ULT, index, ir.Int(x.Type(), int64(len(plan.rows)))).SetName("switch.inrange")
 		setOdds(at.CondBr(inRange, next, rest), weights)
-		s.reuseRangeTest(inRange, reusable)
+		s.reuseRangeTest(inRange, plan.reusers)
 	} else {
 		at.Br(next)
 	}

@@ -42,8 +42,8 @@ func outcomeOf(sw *ir.Value, c switchCase) outcome {
 			for i := range v.NumArgs() {
 				args = append(args, resolve(v.Arg(i)))
 			}
-			folded := analysis.Fold(v, args)
-			if folded == nil || len(known) > mostFolded || !isUsedLocally(v) {
+			folded := analysis.SimplifyWith(v, args)
+			if folded == nil || !folded.IsConst() || len(known) > mostFolded || !isUsedLocally(v) {
 				return o
 			}
 			known, constants = append(known, v), append(constants, folded)
