@@ -13,6 +13,7 @@ func commands() []*command {
 		cargoCommand,
 		shimCommand,
 		listCommand,
+		newCommand,
 		serveCommand,
 		completionCommand,
 		versionCommand,

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/llpass/llpass"
+	"github.com/llpass/llpass/internal/bundled"
+	"github.com/llpass/llpass/internal/scaffold"
+	"github.com/llpass/llpass/internal/shell"
+)
+
+var newCommand = &command{
+	name:    "new",
+	args:    "NAME",
+	summary: "Write a working plugin to the folder NAME",
+	help: "The folder is a Go module with a pass, a test and a copy of the framework.\n" +
+		"There, \"go test\" tests the pass and \"go build\" makes llpass-NAME.",
+	setup: func(*flag.FlagSet) action {
+		return func(_ context.Context, in *invocation) error {
+			if len(in.args) != 1 || len(in.rest) > 0 {
+				return usagef("give one name for the new pass")
+			}
+			dir, name := in.args[0], filepath.Base(in.args[0])
+			if err := scaffold.CheckName(name); err != nil {
+				return usageError{err}
+			}
+			for _, p := range bundled.Passes() {
+				if p.Name == name || slices.Contains(p.Aliases, name) {
+					return usagef("%s is a bundled pass, which would hide yours: choose another name", name)
+				}
+			}
+			if err := scaffold.Create(dir, name, llpass.Sources()); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintf(in.stdout, "The pass is in %s. Next: %s && go test && go build\n",
+				filepath.Join(dir, "main.go"), shell.Join([]string{"cd", dir}))
+			return err
+		}
+	},
+}
