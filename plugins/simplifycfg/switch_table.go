@@ -112,6 +112,10 @@ func (s *simplifier) planTable(v *valueSwitch, cases []outcome, window analysis.
 		}
 		plan.columns, plan.cost = append(plan.columns, column), plan.cost+column.cost()
 	}
+	// With nothing to look up, what is left is a chain of compares, which would become this switch again.
+	if plan.cost == 0 && len(cases) < len(v.cases) {
+		return nil
+	}
 	if plan.tested {
 		plan.reusers = s.comparesOfDefault(v, plan)
 	}
