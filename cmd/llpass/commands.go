@@ -5,6 +5,9 @@ func commands() []*command {
 	return []*command{
 		optCommand,
 		runCommand,
+		checkCommand,
+		reduceCommand,
+		reduceTestCommand,
 		benchCommand,
 		tuneCommand,
 		workerCommand,

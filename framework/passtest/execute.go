@@ -42,7 +42,7 @@ func (t *trial) call(text string, mockSeed uint64) (refine.Outcome, error) {
 			return refine.Outcome{}, fmt.Errorf("%s: the module has no @%s", text, g.Name())
 		}
 	}
-	call.MockSeed = mockSeed
+	call.Seed = cmp.Or(call.Seed, mockSeed%refine.FirstSeedWithEffects)
 	outcome := t.pair.Check(call)
 	lacking := outcome.Before.Failed(interp.Unsupported) || outcome.After.Failed(interp.Unsupported)
 	if outcome.Verdict == refine.Differs || outcome.Verdict == refine.Inconclusive && lacking {
@@ -82,8 +82,8 @@ func (d *directives) checkRuns(t *transformation) error {
 		return err
 	}
 	var problems []error
-	for i, r := range d.runs {
-		outcome, err := trial.call(r.call, uint64(i))
+	for _, r := range d.runs {
+		outcome, err := trial.call(r.call, 0)
 		if err == nil {
 			err = trial.expect(r, outcome)
 		}

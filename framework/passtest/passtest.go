@@ -29,7 +29,7 @@
 // globals, volatile accesses, and calls of functions that are only declared.
 // Poison and undef may become anything. A declared function that is not part of
 // the C library, such as "declare i32 @next(i32)", returns arbitrary values that
-// are the same before and after.
+// are the same before and after; "with seed 7" after a call picks others.
 //
 // Importing the package adds the flag -update, which rewrites the golden files.
 package passtest

@@ -204,7 +204,7 @@ type hostCall struct {
 
 func (m *machine) callExternal(fr *frame, site *callSite, callee *function) bool {
 	if callee.builtin == nil {
-		if !m.options.MockExternals {
+		if !m.options.MockExternals || strings.HasPrefix(callee.name, "llvm.") || site.instr.HasAttr("returns_twice") {
 			stop(Unsupported, "the function @%s is not defined, and is not one that the interpreter has", callee.name)
 		}
 		return m.mockCall(fr, site, callee)

@@ -28,11 +28,23 @@ func (m *machine) snapshots() (written []snapshot) {
 	return written
 }
 
-// Compare says how the run after does something that the run before did not allow, or
-// returns "". The runs must be of twins, with the same mocks. Poison and undef may become
-// anything. A run that stopped for any reason but [Aborted] is compared as far as it got.
+// A Difference is something that one run did and an earlier one did not allow.
+type Difference struct {
+	Text string
+
+	// LessDefined says that it is undefined behaviour, poison or undef, and not just another value.
+	LessDefined bool
+}
+
+func differs(lessDefined bool, format string, args ...any) *Difference {
+	return &Difference{fmt.Sprintf(format, args...), lessDefined}
+}
+
+// Compare returns how the run after does something that the run before did not allow, or
+// nil. The runs must be of twins, with the same mocks. Poison and undef may become anything.
+// A run that stopped for any reason but [Aborted] is compared as far as it got.
 // What the two wrote to their streams is for the caller to compare.
-func Compare(before, after *Result) string {
+func Compare(before, after *Result) *Difference {
 	c := comparer{before.addresses}
 	events := before.events
 	if before.failed(Undefined) {
@@ -43,28 +55,33 @@ func Compare(before, after *Result) string {
 	}
 	for i, e := range events[:min(len(events), len(after.events))] {
 		if other := after.events[i]; e.name != other.name || !slices.EqualFunc(e.args, other.args, c.allows) {
-			return fmt.Sprintf("external effect %d was %s, and is now %s", i+1, e, other)
+			return differs(e.isDefined() && !other.isDefined(), "external effect %d was %s, and is now %s", i+1, e, other)
 		}
 	}
 	switch {
 	case after.failed(Limit) || after.failed(Unsupported):
-		return ""
+		return nil
 	case after.failed(Undefined) && (before.ended() || len(after.events) < len(events)):
-		return "there is new " + after.err.Error()
+		return differs(true, "there is new %v", after.err)
 	case len(after.events) < len(events):
-		return fmt.Sprintf("external effect %d, %s, no longer happens", len(after.events)+1, events[len(after.events)])
+		return differs(false, "external effect %d, %s, no longer happens", len(after.events)+1, events[len(after.events)])
 	case !before.ended():
-		return ""
+		return nil
 	case len(after.events) > len(events):
-		return fmt.Sprintf("external effect %d, %s, is new", len(events)+1, after.events[len(events)])
+		return differs(false, "external effect %d, %s, is new", len(events)+1, after.events[len(events)])
 	case before.ending() != after.ending():
-		return fmt.Sprintf("it %s, and now it %s", before.ending(), after.ending())
+		return differs(false, "it %s, and now it %s", before.ending(), after.ending())
 	case before.err != nil || before.exited:
-		return ""
+		return nil
 	case !c.allows(before.Value, after.Value):
-		return fmt.Sprintf("the result was %s, and is now %s", before.Value, after.Value)
+		lessDefined := allDefined(before.Value.cells) && !allDefined(after.Value.cells)
+		return differs(lessDefined, "the result was %s, and is now %s", before.Value, after.Value)
 	}
 	return c.memory(before, after)
+}
+
+func (e event) isDefined() bool {
+	return !slices.ContainsFunc(e.args, func(arg Value) bool { return !allDefined(arg.cells) })
 }
 
 func (r *Result) failed(kind ErrorKind) bool { return r.err != nil && r.err.Kind == kind }
@@ -130,7 +147,7 @@ func (c comparer) allowsWord(x, y cell) bool {
 
 // memory compares the globals that either run wrote, and the heap blocks that those
 // and the result lead to.
-func (c comparer) memory(before, after *Result) string {
+func (c comparer) memory(before, after *Result) *Difference {
 	type pair struct {
 		name     string
 		was, now bytesAt
@@ -170,14 +187,15 @@ func (c comparer) memory(before, after *Result) string {
 			size := min(c.pointerBits/8, len(p.was.data)-offset)
 			x, y := p.was.cell(uint64(offset), size), p.now.cell(uint64(offset), size)
 			if !c.allowsWord(x, y) {
-				return fmt.Sprintf("the bytes at offset %d of %s were %s, and are now %s", offset, p.name, showBytes(x, size), showBytes(y, size))
+				return differs(y.undef&^x.undef != 0, "the bytes at offset %d of %s were %s, and are now %s",
+					offset, p.name, showBytes(x, size), showBytes(y, size))
 			}
 			if c.offset(x.bits) >= 0 {
 				reach(x.bits)
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
 func showBytes(x cell, size int) string {

@@ -19,8 +19,8 @@ type global struct {
 	initial  bytesAt // what it held before the first write of this run
 }
 
-// externalSize is the least size of a variable that is only declared, whose type may say too little.
-const externalSize = 1 << 10
+// ExternalSize is the least size of a variable that is only declared, whose type may say too little.
+const ExternalSize = 1 << 12
 
 func (m *machine) newGlobal(name string, size uint64) *object {
 	number, ok := m.book[name]
@@ -35,13 +35,11 @@ func (m *machine) newGlobal(name string, size uint64) *object {
 }
 
 // external returns a variable that belongs to the surroundings.
-func (m *machine) external(name string) *object { return m.sizedExternal(name, externalSize) }
-
-func (m *machine) sizedExternal(name string, size uint64) *object {
+func (m *machine) external(name string) *object {
 	if o := m.globals[name]; o != nil {
 		return o
 	}
-	return m.newGlobal(name, size)
+	return m.newGlobal(name, ExternalSize)
 }
 
 func (m *machine) addressOf(g *ir.Global) cell {
@@ -66,7 +64,7 @@ func (m *machine) addressOf(g *ir.Global) cell {
 	case g.IsDefined():
 		o = m.newGlobal(name, uint64(m.layout.SizeOf(g.Address().ElemType())))
 	default:
-		o = m.newGlobal(name, max(uint64(m.layout.SizeOf(g.Address().ElemType())), externalSize))
+		o = m.newGlobal(name, max(uint64(m.layout.SizeOf(g.Address().ElemType())), ExternalSize))
 	}
 	o.global.source, o.global.constant = g, g.IsConstant()
 	return cell{bits: o.base}

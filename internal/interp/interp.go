@@ -16,6 +16,7 @@ package interp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 
@@ -100,6 +101,13 @@ type Access struct {
 	Write         bool
 }
 
+func (a Access) String() string {
+	if a.Write {
+		return fmt.Sprintf("a write of %d bytes", a.Size)
+	}
+	return fmt.Sprintf("a read of %d bytes", a.Size)
+}
+
 // A Program is a module that is ready to run, any number of times, on one
 // goroutine. Each run starts from fresh globals. The module must not change.
 type Program struct{ m *machine }
@@ -122,6 +130,9 @@ type Result struct {
 	// Instructions counts what ran, except phis, debug records and the lifetime and
 	// assume intrinsics. A call of the C library counts as one.
 	Instructions int64
+
+	// Chose says that the run froze poison or undef, so that Options.ChoiceSeed mattered.
+	Chose bool
 
 	functions []FuncCount
 	err       *Error

@@ -263,7 +263,7 @@ func characterBuiltin(name string) builtin {
 	case "toupper":
 		return func(c *hostCall) cell { return integer(toUpper(c.int(0))) }
 	case "__ctype_b_loc", "__ctype_tolower_loc", "__ctype_toupper_loc":
-		return func(c *hostCall) cell { return integer(c.sizedExternal("libc."+name, characterTableSize).base) }
+		return func(c *hostCall) cell { return integer(c.external("libc." + name).base) }
 	}
 	for i, class := range classNames {
 		if name == class {
@@ -274,10 +274,7 @@ func characterBuiltin(name string) builtin {
 }
 
 // A table of ctype.h starts with a pointer to its entry for 0. The entries go from -128 to 255.
-const (
-	characterTableZero = 8 + 128*4
-	characterTableSize = characterTableZero + 256*4
-)
+const characterTableZero = 8 + 128*4
 
 func (m *machine) fillCharacterTable(name string, to bytesAt) bool {
 	size, entry := 4, func(x int) cell { return integer(toLower(x)) }

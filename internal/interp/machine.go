@@ -16,6 +16,8 @@ type machine struct {
 	shapes  map[*ir.Type]*shape
 	touched []*object // the globals that this run has accessed
 	called  []*function
+	visible []uint64 // see visibleIntegers
+	buffers []uint64 // see mockPointer
 	memory
 	runState
 }
@@ -97,7 +99,7 @@ func (m *machine) tally(result *Result) {
 		fn.executed, fn.called = 0, false
 	}
 	m.called = m.called[:0]
-	result.Instructions, result.events = m.steps, m.events
+	result.Instructions, result.events, result.Chose = m.steps, m.events, m.choices > 0
 }
 
 // charge counts instructions. A block is charged at its end, so whatever leaves

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -34,6 +35,9 @@ func (b bytesAt) fill(c cell) {
 }
 
 func (b bytesAt) cell(offset uint64, size int) cell {
+	if size == 8 {
+		return cell{binary.LittleEndian.Uint64(b.data[offset:]), binary.LittleEndian.Uint64(b.shadow[offset:])}
+	}
 	return cell{getBits(b.data, 8*offset, 8*size), getBits(b.shadow, 8*offset, 8*size)}
 }
 
@@ -329,10 +333,7 @@ func isLastWordOfString(o *object, p cell, size uint64) bool {
 
 // admit looks closely at an access, and stops the run or makes the object ready for it.
 func (m *machine) admit(p cell, size, align uint64, write bool) {
-	what := fmt.Sprintf("a read of %d bytes", size)
-	if write {
-		what = fmt.Sprintf("a write of %d bytes", size)
-	}
+	what := Access{Size: size, Write: write}
 	o := m.owner(p.bits)
 	switch {
 	case p.undef != 0:

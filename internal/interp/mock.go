@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"encoding/binary"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -47,10 +48,6 @@ func (m *machine) mockHash(name string) uint64 {
 // how many came before it.
 func (m *machine) mockCall(fr *frame, site *callSite, callee *function) bool {
 	v, result := site.instr, site.result.of(fr.regs)
-	isIntrinsic := strings.HasPrefix(callee.name, "llvm.")
-	if isIntrinsic || v.HasAttr("returns_twice") {
-		stop(Unsupported, "@%s is not a function that the interpreter has", callee.name)
-	}
 	e, regs := event{name: "@" + callee.name, returns: v.HasAttr("willreturn")}, site.args
 	for i := range v.NumCallArgs() {
 		arg := Value{v.Arg(i).Type(), make([]cell, m.cells(v.Arg(i).Type())), m}
@@ -126,16 +123,7 @@ func (m *machine) disturb(v *ir.Value, args []Value, hash uint64) {
 			targets = append(targets, arg.Uint64())
 		}
 	}
-	const maxGlobals = 16
-	for g := range m.module.Globals() {
-		if len(targets) >= maxGlobals {
-			break
-		}
-		if g.IsVariable() && g.Linkage() == "external" && g.Address().ElemType().IsInt() {
-			targets = append(targets, m.addressOf(g).bits)
-		}
-	}
-	for _, address := range targets {
+	for _, address := range append(targets, m.visibleIntegers()...) {
 		o := m.owner(address)
 		if o == nil || o.state != live || !o.holds(address-o.base, 1) || o.global != nil && o.global.constant {
 			continue
@@ -144,6 +132,20 @@ func (m *machine) disturb(v *ir.Value, args []Value, hash uint64) {
 			place.data[0] = (3*place.data[0] + byte(hash)) % 8
 		}
 	}
+}
+
+// visibleIntegers returns the addresses of the first few integers that other modules could name.
+func (m *machine) visibleIntegers() []uint64 {
+	const most = 16
+	if m.visible == nil {
+		m.visible = []uint64{}
+		for g := range m.module.Globals() {
+			if len(m.visible) < most && g.IsVariable() && g.Linkage() == "external" && g.Address().ElemType().IsInt() && m.width(g.Address().Type()) == m.pointerBits {
+				m.visible = append(m.visible, m.addressOf(g).bits)
+			}
+		}
+	}
+	return m.visible
 }
 
 // steady returns what of an address does not depend on the stack slots before it.
@@ -155,11 +157,13 @@ func (s *addressSpace) steady(x uint64) uint64 {
 	return x
 }
 
-// mockBuffers is the number of variables that made-up pointers point into.
-const mockBuffers = 3
-
+// mockPointer points into one of many variables: pointers that alias would break the promises of !tbaa.
 func (m *machine) mockPointer(hash uint64) uint64 {
-	return m.external("mock."+strconv.Itoa(int(hash%mockBuffers))).base + externalSize/4
+	const count = 127
+	for i := len(m.buffers); i < count; i++ {
+		m.buffers = append(m.buffers, m.external("mock."+strconv.Itoa(i)).base+ExternalSize/4)
+	}
+	return m.buffers[hash%count]
 }
 
 // makeUp fills cells with a value of type t: mostly small, so that loops end and cases match.
@@ -211,6 +215,8 @@ func (m *machine) fillExternal(name string, to bytesAt) {
 		default:
 			x %= 12
 		}
-		to.setCell(offset, size, cell{bits: x})
+		var word [8]byte
+		binary.LittleEndian.PutUint64(word[:], x)
+		copy(to.data[offset:], word[:size])
 	}
 }

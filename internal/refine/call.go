@@ -1,6 +1,7 @@
 package refine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
+	"github.com/llpass/llpass/internal/source"
 )
 
 // A Call is a function and its arguments, in some surroundings.
@@ -22,10 +24,14 @@ type Call struct {
 	// Overlook is how many degrees less rigorous than interp.Strict the runs are.
 	Overlook interp.Rigor
 
-	// MockSeed and MockEffects are as in interp.Options.
-	MockSeed    uint64
-	MockEffects bool
+	// Seed picks what the functions and variables that the module only declares return and hold.
+	Seed uint64
 }
+
+// From FirstSeedWithEffects up, a Call's seed lets declared functions write memory and throw.
+const FirstSeedWithEffects = 1_000_000
+
+const seedWords = " with seed "
 
 // String spells the call as ParseCall reads it.
 func (c Call) String() string {
@@ -36,22 +42,28 @@ func (c Call) String() string {
 	for i, arg := range c.Args {
 		args[i] = arg.String()
 	}
-	return "@" + c.Func + "(" + strings.Join(args, ", ") + ")"
+	text := "@" + source.Quote(c.Func) + "(" + strings.Join(args, ", ") + ")"
+	if c.Seed != 0 {
+		text += seedWords + strconv.FormatUint(c.Seed, 10)
+	}
+	return text
 }
 
-// ParseCall reads a call such as "@f(i32 -1, ptr @table)".
+// ParseCall reads a call such as "@f(i32 -1, ptr @table)", which " with seed 7" may follow.
 func ParseCall(text string) (Call, error) {
-	name, list, _ := strings.Cut(strings.TrimSpace(text), "(")
+	call, digits, _ := strings.Cut(strings.TrimSpace(text), seedWords)
+	seed, seedError := strconv.ParseUint(cmp.Or(digits, "0"), 10, 64)
+	name, list, _ := strings.Cut(call, "(")
 	name, named := strings.CutPrefix(name, "@")
 	list, closed := strings.CutSuffix(list, ")")
-	if !named || !closed {
+	if !named || !closed || seedError != nil {
 		return Call{}, fmt.Errorf("%q is not a call such as @f(i32 1)", text)
 	}
 	args, err := ParseConstants(list)
 	if err != nil {
 		return Call{}, fmt.Errorf("the arguments of %s: %w", text, err)
 	}
-	return Call{Func: strings.Trim(name, `" `), Args: args}, nil
+	return Call{Func: strings.Trim(name, `" `), Args: args, Seed: seed}, nil
 }
 
 // ParseConstants reads constants with their types, and commas between them.

@@ -4,6 +4,7 @@ package refine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type Run struct {
 // Failed reports whether the run stopped for the given reason.
 func (r *Run) Failed(kind interp.ErrorKind) bool { return r.Err != nil && r.Err.Kind == kind }
 
+func (r *Run) ended() bool { return r.Err == nil || r.Err.Kind == interp.Aborted }
+
 // An Outcome is a verdict and its grounds.
 type Outcome struct {
 	Verdict       Verdict
@@ -63,34 +66,43 @@ const (
 	// A call that takes this many times the steps, and this many more, is taken to hang.
 	slowdown, slack = 20, 1_000_000
 
-	// otherChoices is how many other ways the earlier version may make the choices that it leaves open.
-	otherChoices = 16
+	// How many ways each version gets to make the choices that it leaves open.
+	ownChoices, otherChoices = 3, 16
 )
 
 // Check makes a call in both versions.
 func (p *Pair) Check(call Call) Outcome {
 	before := p.run(p.before, call, p.MaxSteps, 0)
 	maxSteps := slowdown*before.Instructions + slack
-	if before.Err != nil && before.Err.Kind != interp.Aborted {
+	if !before.ended() {
 		maxSteps = 2*before.Instructions + 100
 	}
-	after := p.run(p.after, call, maxSteps, 0)
-	outcome := Outcome{Before: before, After: after}
-	outcome.Verdict, outcome.Reason = judge(before, after)
+	var outcome Outcome
+	for seed := range uint64(ownChoices) {
+		if outcome = p.explain(call, before, p.run(p.after, call, maxSteps, seed)); outcome.Verdict != Same || !outcome.After.Chose {
+			break
+		}
+	}
+	return outcome
+}
+
+// explain judges two runs. Frozen values and addresses are the implementation's to choose,
+// so another value counts only if the earlier version does the same whatever is chosen.
+func (p *Pair) explain(call Call, before, after *Run) Outcome {
+	outcome := judge(before, after)
 	if outcome.Verdict != Differs {
 		return outcome
 	}
-	// Frozen values and addresses are the implementation's to choose. A difference
-	// counts only if the earlier version does the same whatever is chosen.
+	d := difference(before, after)
 	for seed := uint64(1); seed <= otherChoices; seed++ {
 		other := p.run(p.before, call, p.MaxSteps, seed)
-		if verdict, _ := judge(other, after); verdict == Same {
-			return Outcome{Same, "", other, after}
+		if again := judge(other, after); again.Verdict != Differs {
+			return again
 		}
-		if difference(before, other) != "" || (before.Err == nil) != (other.Err == nil) {
+		if (d == nil || !d.LessDefined) && difference(before, other) != nil {
 			outcome.Verdict, outcome.Reason = Inconclusive, "it depends on frozen values or on addresses"
 		}
-		if seed > 1 && before.Instructions > slack {
+		if seed > 1 && (!before.Chose || before.Instructions > slack) {
 			break
 		}
 	}
@@ -106,7 +118,7 @@ func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSee
 	if call.Func == "" {
 		run.Result, err = program.Main(call.Argv, options)
 	} else {
-		options.MockExternals, options.MockSeed, options.MockEffects = true, call.MockSeed, call.MockEffects
+		options.MockExternals, options.MockSeed, options.MockEffects = true, call.Seed, call.Seed >= FirstSeedWithEffects
 		run.Result, err = program.Call(call.Func, call.Args, options)
 	}
 	run.Err, _ = errors.AsType[*interp.Error](err)
@@ -114,46 +126,39 @@ func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSee
 	return &run
 }
 
-func judge(before, after *Run) (Verdict, string) {
-	if reason := difference(before, after); reason != "" {
-		return Differs, reason
-	}
-	switch {
+func judge(before, after *Run) Outcome {
+	verdict, reason := Same, ""
+	switch d := difference(before, after); {
+	case d != nil:
+		verdict, reason = Differs, d.Text
 	case before.Failed(interp.Undefined):
-		return Undefined, before.Err.Error()
-	case before.Failed(interp.Limit) || before.Failed(interp.Unsupported):
-		return Inconclusive, before.Err.Error()
+		verdict, reason = Undefined, before.Err.Error()
+	case !before.ended():
+		verdict, reason = Inconclusive, before.Err.Error()
 	case after.Failed(interp.Limit) && after.Instructions > slowdown*before.Instructions+slack:
-		return Differs, fmt.Sprintf("it ended after %d instructions, and now still runs after %d", before.Instructions, after.Instructions)
-	case after.Failed(interp.Limit) || after.Failed(interp.Unsupported):
-		return Inconclusive, after.Err.Error()
+		verdict = Differs
+		reason = fmt.Sprintf("it ended after %d instructions, and now still runs after %d", before.Instructions, after.Instructions)
+	case !after.ended():
+		verdict, reason = Inconclusive, after.Err.Error()
 	}
-	return Same, ""
+	return Outcome{verdict, reason, before, after}
 }
 
-func difference(before, after *Run) string {
-	if reason := interp.Compare(before.Result, after.Result); reason != "" {
-		return reason
+func difference(before, after *Run) *interp.Difference {
+	if d := interp.Compare(before.Result, after.Result); d != nil || !before.ended() || !after.ended() {
+		return d
 	}
-	for _, run := range []*Run{before, after} {
-		if run.Err != nil && run.Err.Kind != interp.Aborted {
-			return ""
-		}
-	}
-	if !bytes.Equal(before.Stdout, after.Stdout) {
-		return outputDifference("output", before.Stdout, after.Stdout)
-	}
-	if !bytes.Equal(before.Stderr, after.Stderr) {
-		return outputDifference("standard error", before.Stderr, after.Stderr)
-	}
-	return ""
+	return cmp.Or(outputDifference("output", before.Stdout, after.Stdout), outputDifference("standard error", before.Stderr, after.Stderr))
 }
 
-func outputDifference(stream string, before, after []byte) string {
-	was, now := append(strings.SplitAfter(string(before), "\n"), ""), append(strings.SplitAfter(string(after), "\n"), "")
+func outputDifference(stream string, before, after []byte) *interp.Difference {
+	if bytes.Equal(before, after) {
+		return nil
+	}
+	was, now := strings.SplitAfter(string(before), "\n"), strings.SplitAfter(string(after), "\n")
 	line := 0
-	for was[line] == now[line] {
+	for was[line] == now[line] { // only the last of each lacks a line ending
 		line++
 	}
-	return fmt.Sprintf("line %d of the %s was %.200q, and is now %.200q", line+1, stream, was[line], now[line])
+	return &interp.Difference{Text: fmt.Sprintf("line %d of the %s was %.200q, and is now %.200q", line+1, stream, was[line], now[line])}
 }

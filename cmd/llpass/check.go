@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/llpass/llpass/framework/host"
+	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/check"
+	"github.com/llpass/llpass/internal/irfile"
+	"github.com/llpass/llpass/internal/shell"
+)
+
+var checkCommand = &command{
+	name:    "check",
+	args:    "FILE... [-- ARGS]",
+	summary: "Find out whether a pipeline changes behaviour, and which pass does",
+	help: `It interprets main with ARGS, and calls each function that changed with boundary and
+random arguments, before and after the pipeline. The exit status is 1 if a file
+failed, or else 3 if one was inconclusive.`,
+	passFlags: true,
+	setup: func(fs *flag.FlagSet) action {
+		return addCheckFlags(fs).run
+	},
+}
+
+const statusInconclusive = 3
+
+// checkFlags holds the flags that check and reduce share.
+type checkFlags struct {
+	fs        *flag.FlagSet
+	selection *selection
+	host      *hostFlags
+	request   check.Request
+	config    *pipeline.Config
+}
+
+func addCheckFlags(fs *flag.FlagSet) *checkFlags {
+	f := &checkFlags{fs: fs, selection: addSelection(fs), host: addHostFlags(fs)}
+	fs.BoolVar(&f.host.settings.VerifyEach, "verify-each", false, "parse and verify each function afresh after every step")
+	fs.IntVar(&f.request.Inputs, "inputs", check.DefaultInputs, "call each function this `number` of times")
+	fs.Uint64Var(&f.request.Seed, "seed", 0, "pick the arguments by this `number`")
+	fs.Int64Var(&f.request.MaxSteps, "max-steps", check.DefaultProgramSteps, "give up on main after this `number` of instructions")
+	return f
+}
+
+// prepare fills in the request but for its module. It returns a host, even with an error.
+func (f *checkFlags) prepare(ctx context.Context, in *invocation) (h *host.Host, err error) {
+	if f.request.Inputs <= 0 || f.request.MaxSteps <= 0 {
+		return nil, usagef("-inputs and -max-steps must be positive")
+	}
+	if f.config, err = f.host.config(); err != nil {
+		return nil, err
+	}
+	chosen, err := f.selection.pipeline(f.config)
+	if err != nil {
+		return nil, err
+	}
+	if f.request.Steps, err = f.config.Expand(chosen.Steps); err != nil {
+		return nil, err
+	}
+	if h, err = f.host.newHost(f.config); err != nil {
+		return nil, err
+	}
+	if err := applyPassFlags(ctx, h, f.request.Steps, in.passFlags, flagNames(f.fs)); err != nil {
+		return h, err
+	}
+	f.request.Args = in.rest
+	return h, h.Check(ctx, f.request.Steps)
+}
+
+// pluginFlags returns the flags with which another llpass would run the same plugins in the same way.
+func (f *checkFlags) pluginFlags() (flags []string) {
+	for _, path := range f.host.settings.Plugins {
+		if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+		flags = append(flags, "-load-pass-plugin="+path)
+	}
+	f.fs.Visit(func(given *flag.Flag) {
+		switch given.Name {
+		case "bundled", "timeout", "isolate", "strict", "verify-each", "inputs", "seed", "max-steps":
+			flags = append(flags, "-"+given.Name+"="+given.Value.String())
+		}
+	})
+	return flags
+}
+
+func (f *checkFlags) run(ctx context.Context, in *invocation) error {
+	if len(in.args) == 0 {
+		return usagef("check needs a file")
+	}
+	h, err := f.prepare(ctx, in)
+	if h != nil {
+		defer h.Close()
+	}
+	if err != nil {
+		return err
+	}
+	worst := check.Unchanged
+	for _, path := range in.args {
+		report, err := f.checkFile(ctx, h, path, in.stdin)
+		switch {
+		case err != nil && (len(in.args) == 1 || ctx.Err() != nil):
+			return err
+		case err != nil:
+			fmt.Fprintf(in.stderr, "llpass: checking %s: %v\n", irfile.Name(path), err)
+			worst = check.Failed
+		default:
+			fmt.Fprintf(in.stdout, "%s: %s: %s\n", irfile.Name(path), report.Status, strings.ReplaceAll(f.describe(report), "\n", "\n  "))
+			worst = max(worst, report.Status)
+		}
+	}
+	return map[check.Status]exitStatus{check.Inconclusive: statusInconclusive, check.Failed: 1}[worst]
+}
+
+func (f *checkFlags) checkFile(ctx context.Context, h *host.Host, path string, stdin io.Reader) (_ *check.Report, err error) {
+	request := f.request
+	request.Name = irfile.Name(path)
+	if request.Text, err = irfile.Read(ctx, path, stdin); err != nil {
+		return nil, err
+	}
+	return check.Run(ctx, h, request)
+}
+
+func (f *checkFlags) describe(r *check.Report) string {
+	switch r.Status {
+	case check.Unchanged:
+		return "the pipeline leaves it as it is"
+	case check.Failed:
+		return f.describeFinding(r.Finding)
+	}
+	text := fmt.Sprintf("%d calls behave as before; they run %d of %d changed functions", r.Calls, r.Covered, r.Functions)
+	if r.Program {
+		text = "the program and " + text
+	}
+	const maxDoubts = 10
+	for i, doubt := range r.Doubts {
+		if i == maxDoubts {
+			return fmt.Sprintf("%s\nand %d more functions", text, len(r.Doubts)-i)
+		}
+		text += "\n" + doubt
+	}
+	return text
+}
+
+func (f *checkFlags) describeFinding(finding *check.Finding) string {
+	input := finding.Call.String()
+	if finding.Call.Func == "" {
+		input = strings.TrimSpace("main " + shell.Join(f.request.Args))
+	}
+	text := fmt.Sprintf("%s\ninput: %s\n%s", finding.Culprit(), input, finding.Difference)
+	if f.host.settings.ReproducerDir == "" {
+		return text
+	}
+	dir, err := finding.Save(f.host.settings.ReproducerDir, f.config)
+	if err != nil {
+		return text + "\nNo reproducer was saved: " + err.Error()
+	}
+	return text + "\nTo replay it: " + f.commandLine("check", "-config", filepath.Join(dir, check.ConfigFile), filepath.Join(dir, check.InputFile)) +
+		"\nTo shrink it: " + f.commandLine("reduce", dir)
+}
+
+// commandLine spells a command that has the same plugins and program arguments.
+func (f *checkFlags) commandLine(command string, args ...string) string {
+	words := append(append([]string{"llpass", command}, f.pluginFlags()...), args...)
+	if len(f.request.Args) > 0 {
+		words = append(append(words, "--"), f.request.Args...)
+	}
+	return shell.Join(words)
+}
