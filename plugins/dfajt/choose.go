@@ -9,9 +9,13 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// leastShare is the part of the dispatches that threading must do away with. Below
-// it, as in an interpreter with a few known transitions, the copies only get in the way.
-const leastShare = 0.15
+// Threading must do away with this share of the dispatches. Below it, as in an
+// interpreter with a few known transitions, the copies only get in the way. A compare
+// saves less than a switch, and is more often a mere test of a flag.
+const (
+	leastShare      = 0.15
+	leastChainShare = 0.7
+)
 
 // choose drops nodes until each state costs at most limit and all add at most budget
 // instructions. It returns nil if what is left is worth having.
@@ -77,7 +81,7 @@ func (p *plan) judge() *refusal {
 	switch {
 	case states == 0, states == 1 && p.isChain:
 		return notPredictable(p.dispatches[0])
-	case decided < leastShare*all:
+	case decided < leastShare*all, decided < leastChainShare*all && p.isChain:
 		return &refusal{nameNotProfitable, fmt.Sprintf("the next state is known for only about %.0f%% of the dispatches; assign more of them as constants", 100*decided/all)}
 	}
 	return nil

@@ -84,12 +84,16 @@ func run(c *pass.Context, f *ir.Func) error {
 		return nil
 	}
 	t.settled = map[*ir.Value]bool{}
+	originals := len(t.queue)
 	// Switches go first: they gain most, and take along the tests of their state.
 	for _, switches := range [...]bool{true, false} {
 		for i := 0; i < len(t.queue); i++ { // copying a branch adds to the queue
 			if v := t.queue[i]; v.Block() != nil && !t.settled[v] && (v.Op() != ir.CondBr || !switches) {
 				t.settled[v] = true
-				t.consider(v)
+				// Most two-way branches were never meant as machines: speak only of near misses.
+				if why := t.consider(v); why != nil && i < originals && (v.Op() == ir.Switch || why.name != nameNotPredictable) {
+					c.Named(why.name).Missed(v, "%s", why.message)
+				}
 			}
 		}
 	}
@@ -111,26 +115,22 @@ func hasBackwardEdge(f *ir.Func) bool {
 	return false
 }
 
-// consider threads the machine that a branch belongs to, or says why not.
-func (t *threader) consider(branch *ir.Value) {
+// consider threads the machine that a branch in a cycle belongs to, or says why not.
+func (t *threader) consider(branch *ir.Value) *refusal {
 	likely := t.mayBeMachine(branch)
 	if !likely && (branch.Op() != ir.Switch || !t.c.WantsRemarks()) {
-		return
+		return nil
 	}
 	if t.flow == nil {
 		t.setUp()
 	}
-	if t.flow.at(branch.Block()).cycle == noCycle {
-		return
+	switch {
+	case t.flow.at(branch.Block()).cycle == noCycle:
+		return nil
+	case !likely:
+		return notPredictable(branch)
 	}
-	why := notPredictable(branch)
-	if likely {
-		why = t.thread(branch)
-	}
-	// Most two-way branches were never meant as machines: speak only of near misses.
-	if why != nil && (branch.Op() == ir.Switch || why.name != nameNotPredictable) {
-		t.c.Named(why.name).Missed(branch, "%s", why.message)
-	}
+	return t.thread(branch)
 }
 
 func (t *threader) setUp() {

@@ -13,6 +13,8 @@ type generator struct {
 	names  int
 	typ    string // of the states
 	states []int
+
+	inMemory bool // the first state's slot escapes, and so is not promoted
 }
 
 // generate returns a module whose @f(i32 seed, i32 steps) folds all that it does into its result.
@@ -29,9 +31,14 @@ func generate(seed uint64) string {
 		table = append(table, fmt.Sprintf("%s %d", g.typ, g.state()))
 	}
 	g.line("@table = constant [8 x %s] [%s]", g.typ, strings.Join(table, ", "))
+	g.line("@escaped = internal global ptr null")
+	g.line("define void @bump() {\n%%p = load ptr, ptr @escaped\n%%b = load i8, ptr %%p\n%%c = xor i8 %%b, 1\nstore i8 %%c, ptr %%p\nret void\n}")
 	g.line("define i32 @f(i32 %%seed, i32 %%steps) {\nentry:")
 	g.line("%%s = alloca %s\n%%t = alloca %s\n%%sum = alloca i32\n%%left = alloca i32", g.typ, g.typ)
 	g.line("store i32 %%seed, ptr %%sum")
+	if g.inMemory = g.IntN(6) == 0; g.inMemory {
+		g.line("store ptr %%s, ptr @escaped")
+	}
 	for _, slot := range []string{"%s", "%t"} {
 		if g.IntN(4) == 0 {
 			g.store(slot, g.unknown())
@@ -246,6 +253,12 @@ func (g *generator) statement(slot, latch string, depth int) {
 		g.store("%t", s)
 	case n == 7:
 		g.store("%t", g.nextState("%t", 1))
+	case n == 8 && g.inMemory:
+		if g.IntN(2) == 0 {
+			g.line("call void @bump()")
+		} else {
+			g.line("store i8 %d, ptr %s", g.state(), g.value("load ptr, ptr @escaped"))
+		}
 	case n < 11:
 		g.mixSlot(pick(g, "%s", "%t"))
 	default:

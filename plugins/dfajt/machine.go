@@ -23,7 +23,7 @@ type machine struct {
 	next       int                       // the distance of phis that are found now
 
 	isChain   bool // it dispatches by compares, not by a switch
-	isCarried bool // a state that may be known comes round a loop
+	isCarried bool // a state that may be known comes round a loop, other than as its counter
 }
 
 // maxDepth bounds the instructions between a phi and what is computed from it.
@@ -137,12 +137,16 @@ func newMachine(fl *flow, branch *ir.Value) *machine {
 		m.next = m.distance[b] + 1
 		for k, input := range phi.Args() {
 			known := m.trace(input, b.Pred(k), true)
-			if known && fl != nil && fl.at(b).isHeader && !fl.entersLoop(b.In(k)) {
+			if known && fl != nil && fl.at(b).isHeader && !fl.entersLoop(b.In(k)) && !isStepOf(input, phi) {
 				m.isCarried = true
 			}
 		}
 	}
 	return m
+}
+
+func isStepOf(v, counter *ir.Value) bool {
+	return (v.Op() == ir.Add || v.Op() == ir.Sub) && v.Arg(0) == counter && v.Arg(1).IsConst()
 }
 
 // trace takes into the machine what v, which is needed at the end of the block at,
