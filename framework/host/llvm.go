@@ -45,7 +45,7 @@ func (r *run) runLLVM(n *node, whole *function) error {
 		return r.fail([]*node{n}, &fault{reason: "crashed (" + err.Error() + ")", stack: excerpt(string(said))})
 	}
 	whole.printed = [][]byte{said}
-	text = bytes.TrimPrefix(text, []byte("; ModuleID = '<stdin>'\n"))
+	text = llvmtool.DropAsmUseLists(bytes.TrimPrefix(text, []byte("; ModuleID = '<stdin>'\n")))
 	if whole.next, err = newModule(r.request.Name+" after "+n.name(), text, r.options.Jobs); err == nil {
 		r.change(whole, text)
 	}

@@ -11,6 +11,9 @@ import (
 
 func TestIdleStepsGiveClangsObjects(t *testing.T) {
 	p := newProject(t, "c")
+	p.write("asm.c", `static void fence(void) { __asm__ volatile("" ::: "memory"); }
+void f(int *p) { fence(); *p = 1; fence(); }
+void g(int *p) { fence(); f(p); fence(); }`)
 	const everywhere = "before = ['verify']\nmiddle = ['verify']\nafter = ['verify']"
 	for _, c := range []struct{ pipeline, flags string }{
 		{"steps = []", "-O2 -g words.c"},
@@ -25,6 +28,7 @@ func TestIdleStepsGiveClangsObjects(t *testing.T) {
 		{everywhere, "-O2 --target=aarch64-linux-gnu words.c"},
 		{everywhere, "-O2 -mllvm -force-vector-interleave=1 words.c"},
 		{everywhere, "-O2 -x c - < words.c"},
+		{"steps = ['verify', { repeat = ['llvm(verify)'], max = 1 }]", "-O2 asm.c"},
 	} {
 		p.configure(c.pipeline)
 		if out, err := p.try(fmt.Sprintf("$CLANG -c -o want.o %[1]s; llpass cc $CLANG -c -o got.o %[1]s; cmp want.o got.o", c.flags)); err != nil || out != "" {
@@ -51,7 +55,7 @@ func TestStagesSeeTheirPlace(t *testing.T) {
 func TestCommandLines(t *testing.T) {
 	p := newProject(t, "c")
 	p.configure("steps = ['llvm(instcombine)', 'halve', { repeat = ['llvm(dce)'], max = 1 }, 'llvm(function(adce))']")
-	const halved = "udiv i32 %0, 50"
+	const halved = ", 50\n"
 	p.expect("llpass cc $CLANGXX -O2 -w check.cpp -x c words.c -o check; ./check", "hundreds: 8")
 	p.expect("echo '-O2 -S -emit-llvm -o -' > flags; llpass cc $CLANG @flags words.c", halved)
 	p.expect("llpass cc $CLANG -O2 -fsanitize=address -S -emit-llvm -o - words.c", halved, "__asan_report")

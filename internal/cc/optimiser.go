@@ -63,7 +63,7 @@ func isModuleList(passes string) bool {
 }
 
 func (o *optimiser) runOurs(ctx context.Context, text []byte, steps []pipeline.Step) ([]byte, error) {
-	request := host.Request{Name: "the IR of " + o.name, Text: text, Steps: steps}
+	request := host.Request{Name: "the IR of " + o.name, Text: llvmtool.DropAsmUseLists(text), Steps: steps}
 	settings := o.Inspect
 	if settings == nil {
 		settings = &inspect.Settings{BisectLimit: inspect.NoBisect}

@@ -51,9 +51,10 @@ func (c *cluster) start(name, onJob string) {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))(c.t)
 	address := listener.Addr().(*net.TCPAddr)
 	listener.Close()
-	// GNU parallel encodes long commands, and also logs in just to see whether a host is up.
-	login := c.write(name+".sh", fmt.Sprintf(`case $SSH_ORIGINAL_COMMAND in *count-v1*|*base64*) echo >>%s; %s;; esac
-eval "$SSH_ORIGINAL_COMMAND"`, c.path(name+".jobs"), onJob))
+	// GNU parallel also logs in to learn about a host, but only a job comes with input.
+	login := c.write(name+".sh", fmt.Sprintf(`job=$(cat)
+case $job in llpass:*) echo >>%s; %s;; esac
+printf '%%s\n' "$job" | eval "$SSH_ORIGINAL_COMMAND"`, c.path(name+".jobs"), onJob))
 	config := c.write(name+".sshd", fmt.Sprintf(`ListenAddress %s
 HostKey %s
 AuthorizedKeysFile %s

@@ -68,6 +68,8 @@ func instrument(name string, text []byte) (counting []byte, functions []string, 
 	if counting, err = module.Text(); err != nil {
 		return nil, nil, err
 	}
+	// The interpreter runs a library's inline definition, where a linker would take the library's own.
+	counting = regexp.MustCompile(`(?m)^define available_externally (dso_local )?(hidden |protected )?`).ReplaceAllLiteral(counting, []byte("define internal "))
 	// Every function writes memory now. Left unsaid, a call whose result is unused would be dropped.
 	purity := regexp.MustCompile(`\b(memory\([^)]*\)|readnone|readonly|argmemonly|inaccessiblememonly|speculatable)`)
 	return regexp.MustCompile(`(?m)^attributes #.*`).ReplaceAllFunc(counting, func(group []byte) []byte {

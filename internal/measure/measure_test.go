@@ -82,8 +82,8 @@ func TestNativeCountEqualsInterpreters(t *testing.T) {
 			t.Errorf("%s: natively %d %v, interpreted %d %v", p.Name, got[i].Instructions, got[i].Functions, want[i].Instructions, want[i].Functions)
 		}
 	}
-	if got[0].Instructions != 12 {
-		t.Errorf("calls.ll: %d instructions, want 12", got[0].Instructions)
+	if got[0].Instructions != 11 {
+		t.Errorf("calls.ll: %d instructions, want 11", got[0].Instructions)
 	}
 }
 

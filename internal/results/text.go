@@ -85,6 +85,8 @@ func (t *Table) summary(column int) string {
 	switch {
 	case significant == 0:
 		return name + " ~"
+	case mean.Change.Ratio >= 2:
+		return fmt.Sprintf("%s %.1f×", name, mean.Change.Ratio)
 	case t.Unit == Executed && worse > 0 && len(t.Rows) > 1:
 		return fmt.Sprintf("%s %s (worse in %d of %d)", name, mean.Delta(), worse, len(t.Rows))
 	}

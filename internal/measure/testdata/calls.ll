@@ -1,4 +1,4 @@
-; Calls that a code generator may drop or turn into jumps. 12 instructions run.
+; Calls that a code generator may drop or turn into jumps. Without the alloca, 11 instructions run.
 define i32 @pure(i32 %x) #0 {
   %y = add i32 %x, 1
   ret i32 %y
