@@ -1,8 +1,10 @@
 package llirbridge
 
 import (
+	"cmp"
 	"math"
 	"math/big"
+	"strings"
 
 	llir "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"
@@ -251,17 +253,29 @@ func floatValue(c *constant.Float) float64 {
 // addGlobal adds a declaration or a variable that the pass has made.
 func (m *mirror) addGlobal(g global) *ir.Value {
 	text := g.LLString()
+	respell := func(old, spelling string) {
+		if !m.f.Module().HasTypedPointers() {
+			text = strings.Replace(text, old, spelling, 1)
+		}
+	}
 	switch g := g.(type) {
 	case *llir.Func:
 		if len(g.Blocks) > 0 {
 			lose("the bridge cannot define the function %s", g.Ident())
 		}
-	case *llir.Global:
-		if g.Init == nil && g.Linkage == enum.LinkageNone {
-			declared := *g
-			declared.Linkage = enum.LinkageExternal
-			text = declared.LLString()
+		respell(g.Sig.RetType.String()+" "+g.Ident(), m.typeFrom(g.Sig.RetType).String()+" "+g.Ident())
+		for _, param := range g.Params {
+			respell(param.LLString(), strings.TrimSpace(m.typeFrom(param.Typ).String()+" "+attrsFrom(param.Attrs).String()))
 		}
+	case *llir.Global:
+		if g.Init != nil {
+			respell(g.Init.String(), m.constantFrom(g.Init).String())
+			break
+		}
+		declared := *g
+		declared.Linkage = cmp.Or(g.Linkage, enum.LinkageExternal)
+		text = declared.LLString()
+		respell(g.ContentType.String(), m.typeFrom(g.ContentType).String())
 	}
 	address, err := m.f.AddGlobal(text)
 	if err != nil {
