@@ -11,6 +11,7 @@ import (
 	"github.com/llpass/llpass/internal/measure"
 	"github.com/llpass/llpass/internal/report"
 	"github.com/llpass/llpass/internal/results"
+	"github.com/llpass/llpass/internal/tune"
 )
 
 var reportCommand = &command{
@@ -29,13 +30,14 @@ type reportFlags struct {
 	selection *selection
 	host      *hostFlags
 
-	output, title, module, function string
+	output, title, tuning, module, function string
 }
 
 func setupReport(fs *flag.FlagSet) action {
 	f := &reportFlags{selection: addSelection(fs), host: addHostFlags(fs)}
 	fs.StringVar(&f.output, "o", "report.html", "write to this `file`; - is standard output")
 	fs.StringVar(&f.title, "title", "llpass report", "head the page with this `text`")
+	fs.StringVar(&f.tuning, "tuning", "", "show the search whose state llpass tune keeps in this `file`")
 	fs.StringVar(&f.function, "function", "", "show the function of this `name` after each step of the pipeline")
 	fs.StringVar(&f.module, "module", "", "take that function from this `file` of IR, C, C++ or Rust, or from the embedded program of this name")
 	return f.run
@@ -46,7 +48,7 @@ func (f *reportFlags) run(ctx context.Context, in *invocation) error {
 	switch {
 	case (f.module == "") != (f.function == ""):
 		return usagef("-module and -function go together")
-	case len(saved) == 0 && f.module == "":
+	case len(saved) == 0 && f.tuning == "" && f.module == "":
 		return usagef("there is nothing to show: give results, -tuning, or -module and -function")
 	case f.output == "":
 		return usagef("-o needs a file name")
@@ -61,8 +63,13 @@ func (f *reportFlags) run(ctx context.Context, in *invocation) error {
 			return err
 		}
 	}
+	var err error
+	if f.tuning != "" {
+		if page.Tuning, err = tune.ReadHistory(f.tuning); err != nil {
+			return err
+		}
+	}
 	if f.module != "" {
-		var err error
 		if page.Trace, err = f.follow(ctx); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/llpass/llpass/internal/results"
+	"github.com/llpass/llpass/internal/tune"
 )
 
 // An axis places ratios to a baseline between two coordinates. Its scale is
@@ -154,27 +155,12 @@ func shorten(name string) string {
 	return name
 }
 
-// A Tuning is the course of a search for a better pipeline.
-type Tuning struct {
-	Objective string
-	Trials    []Trial
-}
-
-// A Trial is one pipeline that a search tried.
-type Trial struct {
-	Steps string
-	// Score is the objective as a ratio to the starting pipeline's.
-	Score float64
-	// Rejected says why the pipeline cannot win, if it cannot.
-	Rejected string
-}
-
 // A tuningChart shows the score of each trial, and the best so far as a line.
 type tuningChart struct {
 	Scores, Numbers []label
 	Dots            []dot
 	Line            string
-	Best            *Trial
+	Best            *tune.Trial
 	Rejected        int
 }
 
@@ -183,7 +169,7 @@ type dot struct {
 	Class, Tip string
 }
 
-func newTuningChart(t *Tuning) *tuningChart {
+func newTuningChart(t *tune.History) *tuningChart {
 	const left, right, top, bottom = 56.0, 890.0, 16.0, 220.0 // of 900 by 250
 	scores := []float64{1}
 	for _, trial := range t.Trials {

@@ -8,13 +8,14 @@ import (
 	"io"
 
 	"github.com/llpass/llpass/internal/results"
+	"github.com/llpass/llpass/internal/tune"
 )
 
 // A Page holds what to show. Any part may be nil.
 type Page struct {
 	Title      string
 	Comparison *results.Comparison
-	Tuning     *Tuning
+	Tuning     *tune.History
 	Trace      *Trace
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/results"
 	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/tune"
 )
 
 // markup is a name that would add an element to a page that did not escape it.
@@ -63,7 +64,7 @@ func samplePage(t *testing.T) *Page {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Page{Title: markup, Comparison: comparison, Trace: trace, Tuning: &Tuning{Objective: "instructions", Trials: []Trial{
+	return &Page{Title: markup, Comparison: comparison, Trace: trace, Tuning: &tune.History{Objective: "instructions", Trials: []tune.Trial{
 		{Steps: "a", Score: 1}, {Steps: "b", Rejected: markup}, {Steps: markup, Score: 0.9}, {Steps: "c", Score: 40},
 	}}}
 }
