@@ -8,6 +8,7 @@ import (
 	"github.com/llpass/llpass/plugins/dfajt"
 	"github.com/llpass/llpass/plugins/flatten"
 	"github.com/llpass/llpass/plugins/instsimplify"
+	"github.com/llpass/llpass/plugins/irce"
 	"github.com/llpass/llpass/plugins/lcssa"
 	"github.com/llpass/llpass/plugins/licm"
 	"github.com/llpass/llpass/plugins/looprotate"
@@ -31,5 +32,6 @@ func Passes() []*pass.Pass {
 		licm.Pass,
 		flatten.Pass,
 		da.Pass,
+		irce.Pass,
 	}
 }

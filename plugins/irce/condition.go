@@ -1,0 +1,160 @@
+package irce
+
+import (
+	"slices"
+
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/transform"
+)
+
+// A leaf is a condition that must have the value holds for a branch to go a certain way.
+type leaf struct {
+	cond  *ir.Value
+	holds bool
+}
+
+// maxConditionDepth bounds how far joined conditions are taken apart.
+const maxConditionDepth = 5
+
+// leavesOf returns the leaves that together decide whether a CondBr takes an edge.
+func leavesOf(e ir.Edge) []leaf {
+	return leaf{e.From.Terminator().Arg(0), e.Index == 0}.split(nil, maxConditionDepth)
+}
+
+func (c leaf) split(leaves []leaf, depth int) []leaf {
+	first, second, n := c.parts()
+	if n == 0 || depth == 0 {
+		if slices.Contains(leaves, c) {
+			return leaves
+		}
+		return append(leaves, c)
+	}
+	if leaves = first.split(leaves, depth-1); n == 2 {
+		leaves = second.split(leaves, depth-1)
+	}
+	return leaves
+}
+
+// parts returns the one or two conditions that c amounts to, or none.
+func (c leaf) parts() (first, second leaf, n int) {
+	v := c.cond
+	switch op := v.Op(); {
+	case op == ir.Xor && v.Arg(1) == ir.Bool(true):
+		return leaf{v.Arg(0), !c.holds}, leaf{}, 1
+	case op == ir.And && c.holds, op == ir.Or && !c.holds, op == ir.Select && c.holds && v.Arg(2) == ir.Bool(false):
+		return leaf{v.Arg(0), c.holds}, leaf{v.Arg(1), c.holds}, 2
+	case op == ir.Select && !c.holds && v.Arg(1) == ir.Bool(true):
+		return leaf{v.Arg(0), false}, leaf{v.Arg(2), false}, 2
+	}
+	return leaf{}, leaf{}, 0
+}
+
+// without rebuilds the condition of c for where the known leaves hold, and returns
+// nil if nothing is left. The old instructions stay, as others may use them.
+func (c leaf) without(b *ir.Builder, known []leaf, depth int) *ir.Value {
+	if slices.Contains(known, c) {
+		return nil
+	}
+	first, second, n := c.parts()
+	if n == 0 || depth == 0 {
+		return c.cond
+	}
+	x := first.without(b, known, depth-1)
+	if n == 1 {
+		switch x {
+		case nil:
+			return nil
+		case first.cond:
+			return c.cond
+		}
+		return b.Not(x)
+	}
+	switch y := second.without(b, known, depth-1); {
+	case x == nil:
+		return y
+	case y == nil:
+		return x
+	case x == first.cond && y == second.cond:
+		return c.cond
+	case c.holds:
+		return b.Select(x, y, ir.Bool(false))
+	default:
+		return b.Select(x, ir.Bool(true), y)
+	}
+}
+
+// dropLeaves takes known leaves out of the branch that e leaves from, and returns the branch as it is then.
+func dropLeaves(e ir.Edge, known []leaf) *ir.Value {
+	branch := e.From.Terminator()
+	old := branch.Arg(0)
+	if rest := (leaf{old, e.Index == 0}).without(ir.Before(branch), known, maxConditionDepth); rest != nil {
+		branch.SetArg(0, rest)
+	} else {
+		branch = ir.Before(branch).Br(e.To())
+	}
+	transform.RemoveIfDead(old)
+	return branch
+}
+
+// dropTests takes tests, which come branch by branch, out of the code. It returns the branches.
+func dropTests(tests []*test) (branches []*ir.Value) {
+	var known []leaf
+	for i, t := range tests {
+		if known = append(known, t.leaf); i+1 == len(tests) || tests[i+1].pass != t.pass {
+			branches, known = append(branches, dropLeaves(t.pass, known)), nil
+		}
+	}
+	return branches
+}
+
+// hasSeveralTests is the quick look that spares most loops all analysis: one
+// comparison ends the loop, and it takes another to make a check.
+func hasSeveralTests(l *analysis.Loop, forest *analysis.LoopForest) bool {
+	count := 0
+	for blocks := l.Blocks(); len(blocks) > 0; blocks = blocks[1:] {
+		if inner := forest.Of(blocks[0]); inner != l && len(l.Blocks()) > maxNestBlocks {
+			blocks = blocks[len(inner.Blocks())-1:]
+			continue
+		}
+		if branch := blocks[0].Terminator(); branch.Op() == ir.CondBr {
+			switch cond := branch.Arg(0); cond.Op() {
+			case ir.ICmp:
+				if !isFromMemory(l, cond.Arg(0)) && !isFromMemory(l, cond.Arg(1)) || isFailure(blocks[0].Succ(0)) || isFailure(blocks[0].Succ(1)) {
+					count++
+				}
+			case ir.And, ir.Or, ir.Select, ir.Xor:
+				count += 2
+			}
+		}
+		if count > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// isFromMemory reports whether v is plainly something that each iteration loads.
+func isFromMemory(l *analysis.Loop, v *ir.Value) bool {
+	return (v.Op() == ir.Load || v.Op().IsCall() && v.Intrinsic() == "") && !l.IsInvariant(v)
+}
+
+// isFailure reports whether b starts what a program does when something has gone
+// wrong: it aborts, throws or calls a cold function.
+func isFailure(b *ir.Block) bool {
+	const reach = 32 // instructions
+	for v, n := b.FirstNonPhi(), 0; n < reach; n++ {
+		switch op := v.Op(); {
+		case op == ir.Unreachable, op == ir.Resume,
+			op.IsCall() && (v.HasAttr("noreturn") || v.HasAttr("cold") || v.Intrinsic() == "llvm.experimental.deoptimize"):
+			return true
+		case op == ir.Br, op == ir.Invoke:
+			v = v.Block().Succ(0).FirstNonPhi()
+		case op.IsTerminator():
+			return false
+		default:
+			v = v.Next()
+		}
+	}
+	return false
+}

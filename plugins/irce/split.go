@@ -1,0 +1,370 @@
+package irce
+
+import (
+	"slices"
+
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/transform"
+)
+
+// A split shares the iterations of a loop among a pre-loop, a main loop and a post-loop.
+//
+// The main loop stops when the first of the plan's margins runs out, and the post-loop
+// is the original, entered with whatever state it finds. So no count has to be exact:
+// stopping early is always right.
+type split struct {
+	wait expr // the iterations of the pre-loop; not valid if there is none
+
+	// If the latch has a count, the test that stops the first two loops takes the place of its own.
+	latch      *counter
+	latchTests int
+
+	// ticker, unless nil, is a value that the latch compares, and which steps by 1 or -1.
+	ticker *ir.Value
+	ticks  line
+
+	leftOver bool // the post-loop may have real work to do
+}
+
+func (p *planner) planSplit(s *survey) *plan {
+	sp := &split{}
+	q := &plan{root: s.loop, members: []*survey{s}, size: s.size, ev: p.ev, facts: s.facts, split: sp}
+	sp.takeLatch(s)
+	for _, t := range s.tests {
+		if sp.latch != nil && t.pass.From == sp.latch.block {
+			continue
+		}
+		if _, ok := s.splitMargins([]*test{t}, s.wait(t)); !ok {
+			continue
+		}
+		q.tests = append(q.tests, t)
+		if wait := s.wait(t); wait.IsValid() && sp.wait.IsValid() {
+			sp.wait = s.facts.Simplify(sp.wait.Max(wait))
+		} else if wait.IsValid() {
+			sp.wait = wait
+		}
+		sp.leftOver = sp.leftOver || t.role == fork || !t.always
+	}
+	// The exit that counts the loop is one more test to the main loop.
+	if c := s.counter; c != nil && (sp.latch == nil || c.block != sp.latch.block) {
+		pass, _ := s.staying(c.block)
+		for _, leaf := range leavesOf(pass) {
+			if r, ok := s.relation(leaf); ok {
+				s.tests = append(s.tests, &test{leaf, pass, exit, true, r})
+				q.tests = append(q.tests, s.tests[len(s.tests)-1])
+			}
+		}
+	}
+	if sp.latch != nil && sp.wait.IsValid() {
+		// The pre-loop leaves at least one iteration, so its latch never leaves the loop.
+		sp.wait = s.facts.Simplify(sp.wait.Min(sp.latch.BackEdges))
+	}
+	if low, high := s.facts.Bounds(sp.wait); low == nil || high == nil || high.BitLen() > maxWordBits+1 || sp.wait.IsZero() {
+		sp.wait = expr{}
+	} else {
+		sp.wait = s.facts.Simplify(sp.wait.Wrap(wordFor(s.loop, q.tests).Bits(), false))
+	}
+
+	var ok bool
+	if q.margins, ok = s.splitMargins(q.tests, sp.wait); !ok || q.gain(s) < 1 {
+		if q.gain(s) < 1 {
+			p.reasons[s.loop.ID()] = "the loop has no count, and a test that stops it would cost as much"
+		}
+		s.tests = slices.DeleteFunc(s.tests, func(t *test) bool { return s.counter != nil && t.pass.From == s.counter.block })
+		return nil
+	}
+	if sp.latch != nil && !sp.wait.IsValid() && len(sp.latch.Needs) == 0 && len(q.tests) > 0 {
+		q.margins = slices.DeleteFunc(q.margins, func(m margin) bool {
+			end := m.atStart()
+			for _, f := range m.falls {
+				end = end.Sub(f.rate.Mul(sp.latch.BackEdges))
+			}
+			return s.facts.NonNegative(end)
+		})
+		if len(q.margins) == 0 {
+			q.split = nil // nothing can fail
+		}
+	}
+	return q
+}
+
+// takeLatch sees whether the loop's latch has a count, and a value to tell the iterations by.
+func (sp *split) takeLatch(s *survey) {
+	if len(s.latches) != 1 {
+		return
+	}
+	count, ok := s.ev.ExitCount(s.loop, s.latches[0])
+	if !ok {
+		return
+	}
+	leaves := leavesOf(backEdge(s.loop))
+	sp.latch, sp.latchTests = &counter{s.latches[0], count}, len(leaves)
+	// Only the first leaf is sure not to be poison.
+	for _, side := range leaves[0].cond.Args() {
+		start, step, ok := s.ev.Of(side).Affine(s.loop)
+		if n, _ := step.Int64(); ok && side.Type().IsInt() && (n == 1 || n == -1) {
+			if _, high := s.facts.Bounds(count.BackEdges); high != nil && high.BitLen() <= side.Type().Bits() {
+				sp.ticker, sp.ticks = side, line{start, []expr{step}}
+			}
+		}
+	}
+}
+
+// splitMargins returns the margins of the tests as they are after wait iterations, if that is valid.
+func (s *survey) splitMargins(tests []*test, wait expr) (margins []margin, ok bool) {
+	var relations []relation
+	for _, t := range tests {
+		r := t.relation
+		if wait.IsValid() {
+			r.small, r.big, r.needs = r.small.after(wait), r.big.after(wait), slices.Clone(r.needs)
+			for i, need := range r.needs {
+				r.needs[i] = need.after(wait)
+			}
+		}
+		relations = append(relations, r)
+	}
+	bits := wordFor(s.loop, tests).Bits()
+	for _, r := range merged(relations) {
+		for _, m := range s.margins(&r) {
+			if !m.isSound() || isNegativeConst(m.atStart()) {
+				return nil, false
+			}
+			for _, f := range m.falls {
+				if _, high := s.facts.Bounds(f.rate); high == nil || high.BitLen() > bits {
+					return nil, false
+				}
+			}
+			margins = addMargin(margins, m)
+		}
+	}
+	return margins, true
+}
+
+// buildSplitGuard works out in front of the loop where its parts are to stop.
+func (p *plan) buildSplitGuard(g *guard, long *ir.Value) {
+	sp := p.split
+	var lasts []*ir.Value // of the main loop, counting from its own first iteration
+	counted := ir.Bool(true)
+	if sp.latch != nil {
+		counted = g.NonNegative(sp.latch.Needs...)
+	}
+	skipped := p.ev.Const(0)
+	if sp.wait.IsValid() {
+		skipped, long, counted = sp.wait, g.and(long, counted), ir.Bool(true)
+	}
+	p.guard.long = g.hold(long)
+
+	if sp.latch != nil {
+		lasts = append(lasts, g.Int(sp.latch.BackEdges.Sub(skipped), g.word))
+	}
+	passes := counted
+	for _, m := range p.margins {
+		passes = g.and(passes, g.holds(margin{high: m.high, low: m.low, slack: m.slack}))
+		for _, f := range m.falls {
+			lasts = append(lasts, g.quotient(m.atStart(), f.rate))
+		}
+	}
+	last := g.least(lasts)
+	for _, l := range p.lengths {
+		if !l.backEdges.IsValid() {
+			passes = g.and(passes, g.compare(ir.UGE, last, ir.Int(g.word, l.atLeast)))
+		}
+	}
+	p.guard.passes, p.guard.stop = g.hold(passes), g.hold(sp.stopAt(g, skipped, last))
+	if sp.wait.IsValid() {
+		wait := g.Int(sp.wait, g.word)
+		p.guard.waits = g.hold(g.compare(ir.NE, wait, ir.Zero(g.word)))
+		p.guard.preStop = g.hold(sp.stopAt(g, p.ev.Const(0), g.Int(sp.wait.Plus(-1), g.word)))
+	}
+}
+
+// stopAt returns what a loop's count, or else the ticker, is in its last iteration.
+func (sp *split) stopAt(g *guard, skipped expr, last *ir.Value) *ir.Value {
+	if sp.ticker == nil {
+		return last
+	}
+	t, op := sp.ticker.Type(), ir.Add
+	if isNegativeConst(sp.ticks.steps[0]) {
+		op = ir.Sub
+	}
+	if last.Type() != t {
+		last = g.fold(g.b.Resize(last, t, false))
+	}
+	return g.binary(op, g.Int(sp.ticks.after(skipped).start, t), last)
+}
+
+// splitLoop makes the three loops. The original becomes the main one.
+//
+//	first -> [pre-loop] -> middle -> main loop -> selector -> post-loop
+//	  |                      |                       |           ^
+//	  +-- too short ---------+-- would fail at once -|-----------+
+//	                                                 +-> the latch's exit
+func (p *plan) splitLoop() {
+	l, sp := p.root, p.split
+	header, first, back := l.Header(), l.Preheader(), backEdge(l)
+	phis := slices.Collect(header.Phis())
+	state := inputsOf(first.Out(0), phis)
+
+	postLoop := transform.CopyLoop(l, ".postloop")
+	post := newEntrance(postLoop.Block(header), "postloop", mapped(postLoop, phis))
+	if latch := postLoop.Block(back.From); sp.leftOver {
+		markCopy(latch)
+	} else {
+		transform.MarkCold(latch)
+	}
+
+	from := first
+	if long := p.guard.long.Arg(0); long != ir.Bool(true) {
+		from = first.SplitBefore(p.guard.long, "irce.guard")
+		ir.AtEnd(first).CondBr(long, from, post.block)
+		post.take(first.Out(1), state)
+	}
+	if sp.wait.IsValid() {
+		from, state = p.addPreLoop(from, back, phis, state)
+	}
+	if passes := p.guard.passes.Arg(0); passes != ir.Bool(true) {
+		ir.AtEnd(from).CondBr(passes, from.Out(0).Split("mainloop"), post.block)
+		post.take(from.Out(1), state)
+	}
+
+	next := inputsOf(back, phis)
+	if sp.latch == nil {
+		post.take(addStop(header, back, post.block, p.guard.stop.Arg(0)), next)
+	} else {
+		// Whether the main loop stopped at the real end is for the old test to say.
+		old, leave := back.From.Terminator(), back.From.Out(1-back.Index)
+		cond, targets := old.Arg(0), [2]*ir.Block{}
+		targets[back.Index], targets[leave.Index] = post.block, leave.To()
+		selector := leave.Split("main.exit.selector")
+		branch := ir.AtEnd(selector).CondBr(cond, targets[0], targets[1])
+		post.take(selector.Out(back.Index), next)
+		replaceStop(header, back, sp.ticker, p.guard.stop.Arg(0))
+		if cond.Op() == ir.ICmp && cond.OnlyUser() == branch && l.Contains(cond.Block()) {
+			cond.MoveBefore(branch)
+		}
+	}
+	p.guard.release()
+}
+
+// addPreLoop puts the pre-loop between from and the main loop. It returns the block
+// that now leads to the main loop, and the state that it has.
+func (p *plan) addPreLoop(from *ir.Block, back ir.Edge, phis, state []*ir.Value) (*ir.Block, []*ir.Value) {
+	header := p.root.Header()
+	blocks := p.root.Blocks()
+	clone := transform.CloneBlocks(blocks, from, ".preloop")
+	start, middle := newEntrance(clone.Block(header), "preloop", mapped(clone, phis)), newEntrance(header, "preloop.exit", phis)
+	if waits := p.guard.waits.Arg(0); waits == ir.Bool(true) {
+		ir.AtEnd(from).Br(start.block)
+	} else {
+		ir.AtEnd(from).CondBr(waits, start.block, middle.block)
+		middle.take(from.Out(1), state)
+	}
+	start.take(from.Out(0), state)
+
+	back.From = clone.Block(back.From)
+	next, stop := inputsOf(back, mapped(clone, phis)), p.guard.preStop.Arg(0)
+	var leave ir.Edge
+	if p.split.latch == nil {
+		leave = addStop(clone.Block(header), back, middle.block, stop)
+	} else {
+		leave = back.From.Out(1 - back.Index)
+		leave.Redirect(middle.block)
+		old := back.From.Terminator().Arg(0)
+		replaceStop(clone.Block(header), back, clone.Value(p.split.ticker), stop)
+		defer transform.RemoveIfDead(old)
+	}
+	middle.take(leave, next)
+	markCopy(leave.From)
+	return middle.block, middle.phis
+}
+
+// replaceStop makes a latch that leaves its loop do so when the ticker, or else a new count, is at stop.
+func replaceStop(header *ir.Block, back ir.Edge, ticker, stop *ir.Value) {
+	if ticker == nil {
+		ticker = addCount(header, back, stop.Type())
+	}
+	branch, pred := back.From.Terminator(), ir.NE
+	if back.Index == 1 {
+		pred = ir.EQ
+	}
+	branch.SetArg(0, ir.Before(branch).Cmp(pred, ticker, stop))
+}
+
+// addStop adds to a back edge a way out, which is taken when a new count is at stop. It returns that edge.
+func addStop(header *ir.Block, back ir.Edge, to *ir.Block, stop *ir.Value) ir.Edge {
+	if old := back.From.Terminator(); old.Op() != ir.Br {
+		back = back.Split("irce.latch").Out(0)
+		back.From.Terminator().SetMeta("llvm.loop", old.Meta("llvm.loop"))
+		old.SetMeta("llvm.loop", ir.Meta{})
+	}
+	count, b := addCount(header, back, stop.Type()), ir.AtEnd(back.From)
+	b.CondBr(b.Cmp(ir.NE, count, stop), header, to)
+	return back.From.Out(1)
+}
+
+// addCount gives a loop a phi that counts its iterations from 0.
+func addCount(header *ir.Block, back ir.Edge, t *ir.Type) *ir.Value {
+	count := ir.AtStart(header).Phi(t).SetName("irce.count")
+	for i := range header.NumPreds() {
+		count.SetArg(i, ir.Zero(t))
+	}
+	back.SetInput(count, ir.AtEnd(back.From).Add(count, ir.Int(t, 1)))
+	return count
+}
+
+// markCopy keeps any IRCE from splitting a loop again, but leaves it to be unrolled and vectorised.
+func markCopy(latch *ir.Block) {
+	latch.Terminator().SetMeta("loop_constrainer.loop.clone", ir.MetaTuple())
+}
+
+// An entrance is a new preheader that gathers a loop's state from several edges.
+type entrance struct {
+	block *ir.Block
+	phis  []*ir.Value
+}
+
+func newEntrance(header *ir.Block, name string, phis []*ir.Value) entrance {
+	e := entrance{header.Func().NewBlock(name, header.Prev()), make([]*ir.Value, len(phis))}
+	b := ir.AtEnd(e.block).WithLoc(header.FirstNonPhi().DebugLoc())
+	b.Br(header)
+	for i, phi := range slices.Backward(phis) {
+		e.phis[i] = b.Phi(phi.Type()).SetName(phi.Name())
+		e.block.Out(0).SetInput(phi, e.phis[i])
+	}
+	return e
+}
+
+// take sets the state that comes along an edge into the entrance.
+func (e entrance) take(edge ir.Edge, state []*ir.Value) {
+	for i, phi := range e.phis {
+		edge.SetInput(phi, state[i])
+	}
+}
+
+func inputsOf(e ir.Edge, phis []*ir.Value) []*ir.Value {
+	inputs := make([]*ir.Value, len(phis))
+	for i, phi := range phis {
+		inputs[i] = e.Input(phi)
+	}
+	return inputs
+}
+
+func mapped(clone *transform.Clone, values []*ir.Value) []*ir.Value {
+	copies := make([]*ir.Value, len(values))
+	for i, v := range values {
+		copies[i] = clone.Value(v)
+	}
+	return copies
+}
+
+// wordFor returns the type that a guard counts in: the machine's, unless a test is wider.
+func wordFor(l *analysis.Loop, tests []*test) *ir.Type {
+	bits := min(l.Header().Func().Layout().IndexType(ir.Ptr).Bits(), maxWordBits)
+	for _, t := range tests {
+		bits = max(bits, t.relation.bits)
+	}
+	return ir.IntType(bits)
+}
+
+const maxWordBits = 64

@@ -1,0 +1,177 @@
+package irce
+
+import (
+	"slices"
+
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/transform"
+)
+
+// planVersions plans one test in front of root for the checks of some loops in it.
+// It returns nil unless the test covers every check of the required loops. Those of
+// the optional ones come along if they can.
+func (p *planner) planVersions(root *analysis.Loop, required, optional []*survey) *plan {
+	q := &plan{root: root, size: p.survey(root).size, ev: p.ev, facts: p.ev.OnEntry(root)}
+	for i, s := range slices.Concat(required, optional) {
+		n := newNest(p.ev, s.loop, root)
+		var tests []*test
+		var relations []relation
+		for _, t := range s.tests {
+			seen := slices.ContainsFunc(q.tests, func(old *test) bool { return old.pass == t.pass })
+			if r, ok := p.relationIn(n, t); ok && !seen && t.role == failure && t.always {
+				tests, relations = append(tests, t), append(relations, r)
+			} else if i < len(required) {
+				return nil
+			}
+		}
+		margins, ok := p.marginsIn(n, relations)
+		if !ok && i < len(required) {
+			return nil
+		}
+		if ok && len(tests) > 0 {
+			q.members, q.tests = append(q.members, s), append(q.tests, tests...)
+			for _, m := range margins {
+				q.margins = addMargin(q.margins, m)
+			}
+		}
+	}
+	return q
+}
+
+// relationIn reads a test over a whole nest, whose loops all have counters.
+func (p *planner) relationIn(n *nest, t *test) (relation, bool) {
+	r, ok := t.relation, true
+	if len(n.loops) > 1 {
+		r, ok = n.relation(t.leaf)
+	}
+	for _, l := range n.loops {
+		last := p.survey(l).lastIteration(t.pass.From)
+		r.trips, ok = append(r.trips, last), ok && !last.Varies(n.root())
+	}
+	return r, ok
+}
+
+// marginsIn returns what is left to test for the relations to hold all through a nest.
+func (p *planner) marginsIn(n *nest, relations []relation) ([]margin, bool) {
+	var all []margin
+	for _, r := range merged(relations) {
+		all = append(all, n.margins(&r)...)
+	}
+	// The counts rest on conditions too, which must hold whenever their loop is entered.
+	for i, l := range n.loops {
+		var trips []expr
+		for _, outer := range n.loops {
+			trips = append(trips, p.survey(outer).lastIteration(n.loops[i].Header()))
+		}
+		for _, need := range p.survey(l).counter.Needs {
+			var lines []line
+			x, ok := n.line(need, &lines)
+			if !ok {
+				return nil, false
+			}
+			for _, y := range append(lines, x) {
+				all = n.above(all, y, n.level(p.ev.Const(0)), 0, trips)
+			}
+		}
+	}
+	var open []margin
+	for _, m := range all {
+		end := m.atEnd()
+		if !m.isSound() || isNegativeConst(end) || slices.ContainsFunc(m.falls, func(f fall) bool { return f.trips.Varies(n.root()) }) {
+			return nil, false
+		}
+		if !n.facts.NonNegative(end) {
+			open = append(open, m)
+		}
+	}
+	return open, true
+}
+
+// hoist tries to replace the plans inside l with one test in front of l.
+func (p *planner) hoist(l *analysis.Loop, inner []*plan) *plan {
+	s := p.survey(l)
+	// A loop that may stop early need not be able to go all the way.
+	if s.counter == nil || s.restless {
+		return nil
+	}
+	var required, optional []*survey
+	innerSize, copies := 0, 0
+	for _, q := range inner {
+		if q.split != nil || q.root.Parent() != l || q.members[0].loop.Depth()-l.Depth() >= maxNestDepth || !p.isEnteredEachTime(q.root) {
+			return nil
+		}
+		for _, member := range q.members {
+			if q.isInnermost(member) {
+				required = append(required, member)
+			} else {
+				optional = append(optional, member)
+			}
+		}
+		innerSize, copies = innerSize+q.size, copies+q.copies()
+	}
+	if s.size > 2*innerSize+sizePerCheck || copies == 0 && len(s.tests) == 0 {
+		return nil
+	}
+	q := p.planVersions(l, required, append(optional, s))
+	if q == nil || q.copies() > 0 && !skipProfit.Get(p.c) && !q.demandLength() {
+		return nil
+	}
+	return q
+}
+
+func (p *plan) isInnermost(s *survey) bool {
+	return !slices.ContainsFunc(p.members, func(other *survey) bool { return other != s && s.loop.Encloses(other.loop) })
+}
+
+// isEnteredEachTime reports whether l runs in all iterations of its parent or in none.
+// Otherwise its checks may fail for just those in which it is skipped.
+func (p *planner) isEnteredEachTime(l *analysis.Loop) bool {
+	parent := p.survey(l.Parent())
+	for b := l.Header(); !parent.isAlways(b); b = parent.dom.Idom(b) {
+		above := parent.dom.Idom(b)
+		if above == nil || !parent.loop.Contains(above) {
+			return false
+		}
+		if above.NumSuccs() == 1 || p.forest.Of(above).IsExiting(above) {
+			continue
+		}
+		if branch := above.Terminator(); branch.Op() != ir.Invoke && !p.isInvariant(parent.loop, branch.Arg(0)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *planner) isInvariant(l *analysis.Loop, cond *ir.Value) bool {
+	return l.IsInvariant(cond) || cond.Op() == ir.ICmp && !p.ev.Of(cond.Arg(0)).Varies(l) && !p.ev.Of(cond.Arg(1)).Varies(l)
+}
+
+// versionLoop makes the guard choose between the loop, which is to lose its tests, and a copy.
+func (p *plan) versionLoop(forest *analysis.LoopForest) {
+	first := p.root.Preheader()
+	long, passes := p.guard.long.Arg(0), p.guard.passes.Arg(0)
+	clone := transform.VersionLoop(p.root, passes, ".checked")
+	first.Terminator().SetWeights(likely, 1)
+	if checked := first.Succ(1); long != ir.Bool(true) {
+		rest := first.SplitBefore(p.guard.long, "irce.guard")
+		ir.AtEnd(first).CondBr(long, rest, checked)
+	}
+	p.guard.release()
+
+	// The loops around a member are marked too, or the next run would take them up.
+	marked := map[*analysis.Loop]bool{}
+	for _, s := range p.members {
+		for l := forest.Of(s.loop.Header()); p.root.Encloses(l) && !marked[l]; l = l.Parent() {
+			marked[l] = true
+			latches := l.Latches()
+			for i, latch := range latches {
+				latches[i] = clone.Block(latch)
+			}
+			transform.MarkCold(latches...)
+		}
+	}
+}
+
+// likely is the weight that __builtin_expect gives, against 1.
+const likely = 2000

@@ -1,0 +1,30 @@
+package licm_test
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/llpass/llpass/framework/passtest"
+	"github.com/llpass/llpass/internal/loopgen"
+	"github.com/llpass/llpass/plugins/licm"
+	"github.com/llpass/llpass/plugins/looprotate"
+	"github.com/llpass/llpass/plugins/mem2reg"
+)
+
+var seeds = flag.Uint64("seeds", 400, "how many functions to generate")
+
+func TestFiles(t *testing.T) { passtest.Run(t, licm.Pass, "testdata") }
+
+func TestGenerated(t *testing.T) {
+	compared := uint64(0)
+	for seed := range *seeds {
+		outcome := passtest.Check(t, loopgen.Case(seed), mem2reg.Pass, licm.Pass)
+		compared += uint64(outcome.Compared)
+		outcome = passtest.Check(t, loopgen.Case(seed), mem2reg.Pass, looprotate.Pass, licm.Pass)
+		compared += uint64(outcome.Compared)
+	}
+	if compared < *seeds {
+		t.Errorf("only %d calls of %d functions were compared", compared, *seeds)
+	}
+}
+

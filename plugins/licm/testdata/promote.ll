@@ -1,0 +1,131 @@
+@cell = global i32 5
+@other = global i32 0
+
+declare void @use(i32) nounwind willreturn memory(inaccessiblemem: readwrite)
+declare void @mayStop() memory(inaccessiblemem: readwrite)
+
+; The store is sure to run.
+; run: @always(ptr @cell)
+define void @always(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %x = load i32, ptr %p ; want "may write what it reads"
+  %y = add i32 %x, %i
+  store i32 %y, ptr %p ; want "kept in a register"
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 4
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; A store that the program does not make could race with another thread.
+define void @shared(i1 %c) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %c, label %then, label %latch
+then:
+  %x = load i32, ptr @cell ; want "may write what it reads"
+  %y = add i32 %x, %i
+  store i32 %y, ptr @cell ; want "other threads"
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 4
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; No other thread knows of a stack slot.
+; run: @private(i1 true)
+; run: @private(i1 false)
+define void @private(i1 %c) {
+entry:
+  %slot = alloca i32
+  store i32 1, ptr %slot
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %c, label %then, label %latch
+then:
+  %x = load i32, ptr %slot ; want "may write what it reads"
+  %y = add i32 %x, %i
+  store i32 %y, ptr %slot ; want "kept in a register"
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 4
+  br i1 %more, label %loop, label %done
+done:
+  %r = load i32, ptr %slot
+  call void @use(i32 %r)
+  ret void
+}
+
+; The pointer may be null when the store is skipped.
+; run: @invalid(ptr null, i1 false)
+define void @invalid(ptr %p, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %c, label %then, label %latch
+then:
+  %x = load i32, ptr %p ; want "may write what it reads"
+  %y = add i32 %x, %i
+  store i32 %y, ptr %p ; want "address may be invalid"
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 4
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; The other load may read the same cell.
+; run: @aliased(ptr @cell, ptr @cell)
+define void @aliased(ptr %p, ptr %q) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %x = load i32, ptr %p ; want "may write what it reads"
+  %y = add i32 %x, %i
+  store i32 %y, ptr %p ; want "something else"
+  %z = load i32, ptr %q ; want "may write what it reads"
+  call void @use(i32 %z)
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 4
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; The caller may catch an exception and look.
+define void @unwinds(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %x = load i32, ptr %p ; want "may write what it reads"
+  %y = add i32 %x, %i
+  store i32 %y, ptr %p ; want "may unwind"
+  call void @mayStop()
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 4
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
