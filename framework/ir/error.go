@@ -17,6 +17,16 @@ type Error struct {
 
 	// Unsupported says that the text comes from an LLVM newer than this package, and may be right.
 	Unsupported bool
+
+	place *source.Error
+}
+
+// Caret returns the line of the fault and under it a caret, or "" for a fault that a pass made.
+func (e *Error) Caret() string {
+	if e.place == nil {
+		return ""
+	}
+	return e.place.Caret()
 }
 
 func (e *Error) Error() string {
@@ -35,7 +45,7 @@ func errorAt(file, text string, offset int, msg string) *Error {
 
 func fromSource(err error) *Error {
 	if e, ok := err.(*source.Error); ok { //nolint:errorlint // package source wraps none that has a place
-		return &Error{File: e.File, Offset: e.Offset, Line: e.Line, Col: e.Col, Msg: e.Msg}
+		return &Error{File: e.File, Offset: e.Offset, Line: e.Line, Col: e.Col, Msg: e.Msg, place: e}
 	}
 	return &Error{Msg: err.Error()}
 }

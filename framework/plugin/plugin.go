@@ -60,6 +60,7 @@ func Serve(passes ...*pass.Pass) {
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(options,
 				grpc.MaxRecvMsgSize(wire.MaxMessage),
+				grpc.ForceServerCodecV2(wire.Codec{}),
 				grpc.StaticStreamWindowSize(wire.Window),
 				grpc.StaticConnWindowSize(wire.Window),
 				grpc.ReadBufferSize(wire.Buffer),

@@ -71,6 +71,7 @@ func readAll(r io.Reader) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	data := make([]byte, size+1) // one more, to see the end
+	useHugePages(data)
 	n, err := io.ReadFull(r, data)
 	switch {
 	case err == io.EOF || err == io.ErrUnexpectedEOF:

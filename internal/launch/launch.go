@@ -94,7 +94,7 @@ func (p *Process) connect(ctx context.Context, timeout time.Duration) error {
 		SyncStdout:       &p.output,
 		SyncStderr:       &p.output,
 		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessage)),
+			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessage), grpc.ForceCodecV2(wire.Codec{})),
 			grpc.WithStaticStreamWindowSize(wire.Window),
 			grpc.WithStaticConnWindowSize(wire.Window),
 			grpc.WithReadBufferSize(wire.Buffer),

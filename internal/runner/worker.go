@@ -21,6 +21,8 @@ type worker struct {
 	lap   time.Duration // when the phase in progress began, since epoch
 	// counters are summed over a batch, as there are thousands of functions.
 	counters []*wire.Counter
+	// texts holds the changed functions of a batch until the reply has been sent.
+	texts []byte
 
 	unit   *wire.Unit
 	result *wire.Result
@@ -42,6 +44,7 @@ func (w *worker) charge(account *int64) {
 
 func (w *worker) answer(units []*wire.Unit) *wire.Reply {
 	w.times, w.lap, w.counters = &wire.Times{Steps: make([]int64, len(w.passes))}, time.Since(w.epoch), nil
+	w.texts = w.texts[:0]
 	reply := &wire.Reply{Results: make([]*wire.Result, len(units)), Times: w.times}
 	var sound *wire.Result
 	for i, unit := range units {
@@ -120,7 +123,9 @@ func (w *worker) runFunc() error {
 			return fmt.Errorf("it made invalid IR: %w", err)
 		}
 		w.result.Status = wire.Status_STATUS_CHANGED
-		w.result.Text, err = f.AppendText(make([]byte, 0, len(w.unit.Text)))
+		start := len(w.texts)
+		w.texts, err = f.AppendText(slices.Grow(w.texts, len(w.unit.Text)))
+		w.result.Text = slices.Clip(w.texts[start:])
 	}
 	f.Release() // not after a failure, which may have left its storage in any state
 	w.charge(&w.times.Print)
