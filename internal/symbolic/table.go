@@ -162,7 +162,7 @@ func (t *Table) Residue(p poly.Poly, bits int) poly.Poly {
 	if !p.Valid() {
 		return p
 	}
-	w := Window{bits, true}
+	w := Window{bits, bits > 1} // so that 1 stays 1
 	if !slices.ContainsFunc(p, func(term poly.Term) bool { return w.reduce(term.Coef) != term.Coef || t.idleWrap(term, bits) >= 0 }) {
 		return p
 	}

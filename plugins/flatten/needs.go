@@ -21,15 +21,21 @@ func (n *nest) checkNeeds() error {
 	for _, l := range n.lines {
 		n.addNeeds(l.needs...)
 	}
-	room := n.ev.Pow2(n.counter.Bits()).Plus(-1).Sub(n.total)
+	most := n.ev.Pow2(n.counter.Bits()).Plus(-1)
+	room := most.Sub(n.total)
 	switch {
 	case noOverflow.Get(n.c), n.facts.With(n.needs...).NonNegative(room), n.overflowIsUndefined():
 	case n.facts.NonNegative(room.Neg().Plus(-1)):
 		return fmt.Errorf("the number of iterations does not fit in %s", n.counter)
 	default:
-		n.addNeeds(room)
+		n.mayOverflow = true
+		for _, trips := range n.factors() {
+			if !n.facts.NonNegative(most.Sub(trips)) {
+				n.addNeeds(most.Sub(trips))
+			}
+		}
 	}
-	if len(n.needs) == 0 {
+	if len(n.needs) == 0 && !n.mayOverflow {
 		return nil
 	}
 	if err := n.checkVersioning(); err != nil {
@@ -55,6 +61,7 @@ func (n *nest) addNeeds(needs ...analysis.Expr) {
 }
 
 func (n *nest) checkVersioning() error {
+	isLate := func(e analysis.Expr) bool { return !n.canExpand(n.outer(), e) }
 	switch attrs := n.f.Attrs(); {
 	case !version.Get(n.c):
 		return errors.New("version-loops is off")
@@ -62,7 +69,7 @@ func (n *nest) checkVersioning() error {
 		return errors.New("the function is optimised for size")
 	case len(n.needs) > maxNeeds:
 		return errors.New("it would be too long")
-	case slices.ContainsFunc(n.needs, func(e analysis.Expr) bool { return !n.canExpand(n.outer(), e) }):
+	case slices.ContainsFunc(n.needs, isLate), n.mayOverflow && slices.ContainsFunc(n.factors(), isLate):
 		return errors.New("a bound is not at hand in front of the nest")
 	}
 	for v := range n.outer().Instrs() {

@@ -49,13 +49,15 @@ type nest struct {
 	steady  map[*ir.Value]bool // of the values in the nest
 	carried map[*ir.Value]bool // phis in headers
 	fates   map[*ir.Value]fate // of the values in the innermost loop
-	live    map[*ir.Value]bool
-	lines   []*line     // the live values that are replaced
-	finals  []lastValue // the uses after a loop that get a formula
+	live    map[*ir.Value]bool // the body needs them
+	final   map[*ir.Value]bool // between the loops, and needed only after the last row
+	lines   []*line            // the live values that are replaced
+	finals  []lastValue        // the uses after a loop that get a formula
 
-	counter *ir.Type
-	total   analysis.Expr   // the trips of the flat loop
-	needs   []analysis.Expr // what the run-time test must find not negative
+	counter     *ir.Type
+	total       analysis.Expr   // the trips of the flat loop
+	needs       []analysis.Expr // what the run-time test must find not negative
+	mayOverflow bool            // the test must also multiply the trip counts
 }
 
 func (n *nest) outer() *level { return n.levels[0] }
@@ -167,7 +169,6 @@ func (l *level) traceRow(next *level) {
 
 // findTests finds the exit that counts each level's iterations.
 func (n *nest) findTests() error {
-	n.total = n.ev.Const(1)
 	for _, l := range n.levels {
 		if !n.tryTest(l, l.latch) && !n.tryTest(l, l.Header()) {
 			if l == n.inner() {
@@ -178,18 +179,28 @@ func (n *nest) findTests() error {
 		if !n.isSteadyExpr(l.count.BackEdges) || !n.isSteadyExpr(l.count.Needs...) {
 			return errors.New("the rows are not all of one length")
 		}
-		n.total = n.total.Mul(l.trips())
 	}
 	inner := n.inner()
-	entry := n.ev.OnEntry(inner.Loop)
-	n.facts, n.total = entry, entry.Simplify(n.total)
+	n.facts, n.total = n.ev.OnEntry(inner.Loop), n.ev.Const(1)
 	if inner.atTop {
 		n.facts = n.ev.OnEdge(inner.Header().Out(1 - inner.exit.Index))
 	}
-	if !n.canExpand(inner, n.total) {
-		return errors.New("the number of iterations cannot be computed in front of the loop")
+	for _, trips := range n.factors() {
+		if !n.canExpand(inner, trips) {
+			return errors.New("the number of iterations cannot be computed in front of the loop")
+		}
+		n.total = n.total.Mul(trips)
 	}
 	return nil
+}
+
+// factors returns the trip counts of the levels, as they are when the innermost is entered.
+func (n *nest) factors() []analysis.Expr {
+	factors := make([]analysis.Expr, len(n.levels))
+	for i, l := range n.levels {
+		factors[i] = n.ev.OnEntry(n.inner().Loop).Simplify(l.trips())
+	}
+	return factors
 }
 
 func (n *nest) tryTest(l *level, b *ir.Block) bool {

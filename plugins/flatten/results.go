@@ -71,6 +71,7 @@ type lastValue struct {
 
 // checkResults sees that the code after the nest gets the same values from the flat loop.
 func (n *nest) checkResults() error {
+	n.final = map[*ir.Value]bool{}
 	var uses []ir.Use
 	for v := range n.outer().Instrs() {
 		first := len(uses)
@@ -112,10 +113,10 @@ func (n *nest) checkResult(use ir.Use) ([]ir.Use, error) {
 		return nil, nil
 	case l == n.inner(), inHeader && (!l.atTop || !l.isPastExit(use)), analysis.MayRead(v) && !n.followsBody(v.Block()):
 		return nil, obstacle{v, "%s is used after the loop, and the flat loop would not compute it"}
-	case n.live[v]:
+	case n.final[v]:
 		return nil, nil
 	}
-	n.live[v] = true
+	n.final[v] = true
 	var operands []ir.Use
 	for i := range v.NumArgs() {
 		operands = append(operands, ir.Use{User: v, Index: i})

@@ -21,11 +21,9 @@ func (n *nest) prepare() *rewrite {
 	r := &rewrite{nest: n}
 	inner := n.inner()
 	x := n.expander(n.outer())
-	if test := x.NonNegative(n.needs...); test != ir.Bool(true) {
-		r.test = test
-	}
+	r.test = n.buildTest(x)
 	x.MoveTo(inner.Entering().Terminator(), n.ev.OnEntry(inner.Loop))
-	total := x.Int(n.total, n.counter)
+	total := n.buildTotal(x)
 	count := transform.NewRecurrence(inner.Loop, ir.Zero(n.counter), ir.Int(n.counter, 1)).SetName("flat")
 	next := count.Incoming(inner.latch).SetName("flat.next")
 	r.replaced = make([]*ir.Value, len(n.lines))
@@ -57,6 +55,42 @@ func (n *nest) prepare() *rewrite {
 		last.use.Set(expanders[last.level].Int(last.value, last.use.Value().Type()))
 	}
 	return r
+}
+
+// buildTest builds the run-time test, or returns nil if there is none.
+func (n *nest) buildTest(x *transform.Expander) *ir.Value {
+	test := x.NonNegative(n.needs...)
+	if n.mayOverflow {
+		b, factors := ir.AtEnd(n.outer().Entering()), n.factors()
+		product := x.Int(factors[0], n.counter)
+		for i, factor := range factors[1:] {
+			checked := b.Intrinsic("llvm.umul.with.overflow."+n.counter.Mangled(), ir.StructType(n.counter, ir.I1), product, x.Int(factor, n.counter))
+			if fits := b.Not(b.ExtractValue(checked, 1)); test == ir.Bool(true) {
+				test = fits
+			} else {
+				test = b.And(test, fits)
+			}
+			if i+2 < len(factors) {
+				product = b.ExtractValue(checked, 0)
+			}
+		}
+	}
+	if test == ir.Bool(true) {
+		return nil
+	}
+	return test
+}
+
+func (n *nest) buildTotal(x *transform.Expander) *ir.Value {
+	if kind, _ := n.total.Parts(); kind != analysis.ExprSum && kind != analysis.ExprInvalid {
+		return x.Int(n.total, n.counter)
+	}
+	factors := n.factors() // multiplied out, they would take more
+	total := x.Int(factors[0], n.counter)
+	for _, factor := range factors[1:] {
+		total = ir.AtEnd(n.inner().Entering()).Mul(total, x.Int(factor, n.counter))
+	}
+	return total.SetName("flat.total")
 }
 
 // follow builds a value that follows a line, at the cost of one instruction for each iteration.
