@@ -151,7 +151,7 @@ func (p *plan) keepBest(room int) {
 	for _, s := range p.states {
 		for _, n := range s.nodes {
 			if n.isReached && n.spot.reached > 1 {
-				sizes[s] += n.spot.instrs + 1
+				sizes[s] += n.instrs()
 			}
 		}
 	}
@@ -178,13 +178,13 @@ func (p *plan) settle() {
 
 	p.growth, p.keepsDispatch = 0, false
 	for _, s := range p.region {
-		p.growth += max(s.reached-1, 0) * (s.instrs + 1)
+		p.growth -= min(s.reached, 1) * s.instrs
 	}
 	for _, s := range p.states {
 		s.cost, s.runs, s.isThreaded = 0, 0, false
 	}
 	for _, n := range order {
-		if n.state != nil {
+		if p.growth += n.instrs(); n.state != nil {
 			n.state.cost += n.cost()
 		}
 		switch {

@@ -27,6 +27,7 @@ import (
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/framework/transform"
 )
 
 var (
@@ -49,7 +50,7 @@ const (
 
 	// effortFactor times a function's size and budget bounds the blocks and edges that are
 	// looked at, however many machines overlap in it.
-	effortFactor = 40
+	effortFactor = 10
 
 	// largestOption keeps the arithmetic on options from overflowing.
 	largestOption = 1 << 20
@@ -63,11 +64,12 @@ type threader struct {
 
 	// The rest is set up when the first likely machine is met.
 	flow     *flow
-	budget   int                // instructions that may still be added
-	effort   int                // work that may still be done
-	queue    []*ir.Value        // branches that may be on a state
-	settled  map[*ir.Value]bool // branches that have been dealt with, and phis that are no state
-	threaded []*ir.Block        // blocks in which a state is now constant
+	repair   transform.SSARepair // shared, as it has a table of all blocks
+	budget   int                 // instructions that may still be added
+	effort   int                 // work that may still be done
+	queue    []*ir.Value         // branches that may be on a state
+	settled  map[*ir.Value]bool  // branches that have been dealt with, and phis that are no state
+	threaded []*ir.Block         // blocks in which a state is now constant
 }
 
 func run(c *pass.Context, f *ir.Func) error {

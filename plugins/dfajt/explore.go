@@ -29,8 +29,9 @@ type spot struct {
 	isDispatch bool
 	obstacle   *ir.Value // an instruction that may not be copied
 
-	// The terminator is left out of these.
-	size, instrs int
+	size   int // in machine instructions, without the terminator
+	instrs int
+	test   int // 1 if it holds a compare that only its branch uses
 }
 
 // A node is a block together with what is known on entering it.
@@ -199,7 +200,7 @@ func (x *explorer) spotOf(b *ir.Block) *spot {
 	if s := x.spots[b]; s != nil {
 		return s
 	}
-	s := &spot{block: b, shares: x.flow.shares(b, nil), isDispatch: x.isPart[b.Terminator()], instrs: countInstrs(b) - 1}
+	s := &spot{block: b, shares: x.flow.shares(b, nil), isDispatch: x.isPart[b.Terminator()], instrs: countInstrs(b)}
 	phis := 0
 	for v := range b.Instrs() {
 		switch {
@@ -211,6 +212,9 @@ func (x *explorer) spotOf(b *ir.Block) *spot {
 		if s.obstacle == nil && !canCopy(v) {
 			s.obstacle = v
 		}
+	}
+	if v := b.Terminator(); v.Op() == ir.CondBr && v.Arg(0).Op() == ir.ICmp && v.Arg(0).Block() == b && v.Arg(0).OnlyUser() == v {
+		s.test = 1
 	}
 	s.size += phis / 4 // most cost nothing, but some become moves
 	x.t.effort -= s.instrs + phis
@@ -318,10 +322,21 @@ func (x *explorer) nodeOf(s *spot, known *facts) *node {
 
 // size returns the machine instructions of a copy.
 func (n *node) size() int {
-	if succs := n.spot.block.NumSuccs(); n.taken == undecided && succs > 1 {
+	if n.taken != undecided {
+		return n.spot.size - n.spot.test
+	}
+	if succs := n.spot.block.NumSuccs(); succs > 1 {
 		return n.spot.size + 1 + succs/4
 	}
 	return n.spot.size
+}
+
+// instrs returns the instructions of a copy, but for its phis.
+func (n *node) instrs() int {
+	if n.taken != undecided {
+		return n.spot.instrs - n.spot.test
+	}
+	return n.spot.instrs
 }
 
 // decide returns the edge out of b that is taken when the facts hold, or undecided.

@@ -3,7 +3,6 @@ package dfajt
 import (
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/framework/transform"
 )
 
 // A shadow lets a state in memory be planned for as if it were in SSA form.
@@ -18,9 +17,15 @@ type shadow struct {
 	base     *ir.Value
 	offset   int64
 	incoming *ir.Value // stands for the state at the start of a block
-	repair   transform.SSARepair
+	defs     []stored
 	standIns []standIn
 	isStored bool
+}
+
+// A stored is the state at the end of a block.
+type stored struct {
+	block *ir.Block
+	state *ir.Value
 }
 
 type standIn struct{ value, load *ir.Value }
@@ -44,7 +49,7 @@ func (t *threader) castShadow(load, branch *ir.Value) *shadow {
 	s.base, s.offset = analysis.StripOffsets(t.f.Layout(), load.Address())
 	unknown := ir.Poison(load.Type())
 	s.incoming = identity(ir.AtStart(t.f.Entry()), unknown)
-	s.repair.Define(s.incoming, t.f.Entry(), unknown)
+	s.defs = []stored{{t.f.Entry(), unknown}}
 
 	cycle := t.flow.at(load.Block()).cycle
 	if cycle != t.flow.at(branch.Block()).cycle {
@@ -59,7 +64,7 @@ func (t *threader) castShadow(load, branch *ir.Value) *shadow {
 			last, looksBack = unknown, false
 		}
 		if last != s.incoming {
-			s.repair.Define(s.incoming, b, last)
+			s.defs = append(s.defs, stored{b, last})
 		}
 		for k := 0; looksBack && k < b.NumPreds(); k++ {
 			if pred := b.Pred(k); !seen[pred] {
@@ -69,6 +74,9 @@ func (t *threader) castShadow(load, branch *ir.Value) *shadow {
 	}
 	if !s.isStored {
 		return nil
+	}
+	for _, def := range s.defs {
+		s.repair.Define(s.incoming, def.block, def.state)
 	}
 	s.repair.Apply()
 	s.incoming.Remove()

@@ -12,7 +12,6 @@ import (
 // A rewriter gives each reached node of a plan a block. The first of a spot gets the original.
 type rewriter struct {
 	*threader
-	repair      transform.SSARepair
 	scopeBlocks []*ir.Block // copied blocks that declare alias scopes
 	constants   []facts     // phis of the nodes' blocks, and what they are there
 	inputs      []*ir.Value
