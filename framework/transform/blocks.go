@@ -5,10 +5,21 @@ import "github.com/llpass/llpass/framework/ir"
 // RemoveUnreachable removes the blocks that no path from the entry leads to, cycles
 // included, and returns how many went. The phis of the rest lose their inputs.
 func RemoveUnreachable(f *ir.Func) int {
-	dom := f.Dominators()
+	reached := make([]bool, f.NumBlocks())
+	reached[f.Entry().ID()] = true
+	for work := append(make([]*ir.Block, 0, 32), f.Entry()); len(work) > 0; {
+		b := work[len(work)-1]
+		work = work[:len(work)-1]
+		for succ := range b.Succs() {
+			if !reached[succ.ID()] {
+				reached[succ.ID()] = true
+				work = append(work, succ)
+			}
+		}
+	}
 	var dead []*ir.Block
 	for b := range f.Blocks() {
-		if !dom.IsReachable(b) {
+		if !reached[b.ID()] {
 			dead = append(dead, b)
 		}
 	}
@@ -94,7 +105,9 @@ func foldSwitch(b *ir.Block, v *ir.Value) bool {
 	if weighted {
 		br.SetWeights(weights[1], weights[0])
 	}
-	br.SetMeta("unpredictable", v.Meta("unpredictable"))
+	for _, kind := range [...]string{"unpredictable", "make.implicit"} {
+		br.SetMeta(kind, v.Meta(kind))
+	}
 	return true
 }
 

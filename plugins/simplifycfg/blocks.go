@@ -22,20 +22,32 @@ func (s *simplifier) foldTerminator(b *ir.Block) bool {
 
 // mergeIntoPred appends b to its predecessor, if each has only the other.
 func (s *simplifier) mergeIntoPred(b *ir.Block) bool {
-	if !followsAlone(b) {
+	if !s.isReadyToMerge(b) {
 		return false
 	}
 	// Starting from the head of a chain moves each instruction once.
 	head := b.Pred(0)
-	for head != b && followsAlone(head) {
+	for head != b && s.isReadyToMerge(head) {
 		head = head.Pred(0)
 	}
-	for next := jumpTarget(head); next != nil && followsAlone(next); next = jumpTarget(head) {
+	for next := jumpTarget(head); next != nil && s.isReadyToMerge(next); next = jumpTarget(head) {
 		head.MergeSucc()
 		s.did("merged-block")
 	}
 	s.touch(head)
 	return true
+}
+
+func (s *simplifier) isReadyToMerge(b *ir.Block) bool {
+	const long = 256
+	if !followsAlone(b) {
+		return false
+	}
+	v := b.First()
+	for n := 0; v != nil && n < long; n++ {
+		v = v.Next()
+	}
+	return v == nil || !s.postpone(b)
 }
 
 func followsAlone(b *ir.Block) bool {
@@ -105,7 +117,7 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 	if followsAlone(succ) {
 		return s.mergeIntoPred(succ)
 	}
-	if !feedsOnlyPhis(b) || s.addsTooManyInputs(b) {
+	if b.NumPreds() >= manyEdges && s.postpone(b) || !feedsOnlyPhis(b) || s.addsTooManyInputs(b) {
 		return false
 	}
 	hinted := hasLoopHints(b.Terminator())

@@ -15,6 +15,16 @@ type generator struct {
 	debug  bool
 	blocks int
 	names  int
+	banned [3]uint32 // kinds of statement, condition and terminator that this function lacks
+}
+
+// kind picks one of n kinds. Leaving out many in each function lets the rest meet more often.
+func (g *generator) kind(family, n int) int {
+	k := g.IntN(n)
+	for tries := 0; g.banned[family]>>k&1 != 0 && tries < 50; tries++ {
+		k = g.IntN(n)
+	}
+	return k
 }
 
 const prelude = `target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
@@ -67,12 +77,15 @@ const debugInfo = `!llvm.dbg.cu = !{!10}
 func generate(seed uint64, debug bool) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), debug: debug}
 	g.blocks = 2 + g.IntN(9)
+	for i := range g.banned {
+		g.banned[i] = g.Uint32() | g.Uint32()
+	}
 	g.text.WriteString(prelude + "define i8 @f(i8 %a, i8 %b, i1 %c) personality ptr @__gxx_personality_v0 ")
 	if debug {
 		g.text.WriteString("!dbg !13 ")
 	}
 	g.text.WriteString("{\nentry:\n")
-	for i, initial := range []string{"%a", "%b", "0"} {
+	for i, initial := range []string{"%a", "%b", g.pick("0", "%a", "%b")} {
 		g.emit("%%v%d = alloca i8", i)
 		if debug {
 			fmt.Fprintf(&g.text, "    #dbg_declare(ptr %%v%d, !2%d, !DIExpression(), !30)\n", i, i)
@@ -153,7 +166,7 @@ func (g *generator) arithmetic() string {
 }
 
 func (g *generator) statement() {
-	switch g.IntN(14) {
+	switch g.kind(0, 14) {
 	case 0, 1, 2:
 		g.emit("store i8 %s, ptr %s", g.arithmetic(), g.variable())
 	case 3, 4:
@@ -206,7 +219,7 @@ func (g *generator) arms(labels []string, finish func()) {
 }
 
 func (g *generator) condition(depth int) string {
-	switch n := g.IntN(12); {
+	switch n := g.kind(1, 12); {
 	case n < 3 && depth > 0:
 		x, y := g.condition(depth-1), g.condition(depth-1)
 		return g.value(g.pick("or i1 %s, %s", "and i1 %s, %s", "select i1 %s, i1 true, i1 %s", "select i1 %s, i1 %s, i1 false"), x, y)
@@ -235,7 +248,7 @@ func (g *generator) target(i int) string {
 }
 
 func (g *generator) terminator(i int) {
-	switch n := g.IntN(24); {
+	switch n := g.kind(2, 24); {
 	case n < 4:
 		loop := ""
 		if g.debug { // clang says where each loop is only under -g

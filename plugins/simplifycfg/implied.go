@@ -165,10 +165,35 @@ type priorTests struct {
 	links  []priorTest
 }
 
+// reset prepares a walk over f, and reports whether f tests any value twice.
+func (t *priorTests) reset(f *ir.Func) bool {
+	t.latest = slices.Grow(t.latest[:0], f.NumValues())[:f.NumValues()]
+	clear(t.latest)
+	for b := range f.Blocks() {
+		if !isTest(b) {
+			continue
+		}
+		var buffer [maxSubjects]*ir.Value
+		for _, subject := range appendSubjects(buffer[:0], b.Terminator().Arg(0), subjectDepth) {
+			if t.latest[subject.ID()] != 0 {
+				clear(t.latest)
+				t.dom, t.links = f.Dominators(), t.links[:0]
+				return true
+			}
+			t.latest[subject.ID()] = 1
+		}
+	}
+	return false
+}
+
+func isTest(b *ir.Block) bool {
+	return b.NumSuccs() > 1 && (endsIn(b, ir.CondBr) || endsIn(b, ir.Switch))
+}
+
 // enter notes what the one edge into b says.
 func (t *priorTests) enter(b *ir.Block) {
 	pred := singlePred(b)
-	if pred == nil || !endsIn(pred, ir.CondBr) && !endsIn(pred, ir.Switch) {
+	if pred == nil || !isTest(pred) {
 		return
 	}
 	var buffer [maxSubjects]*ir.Value
@@ -212,13 +237,16 @@ func (s *simplifier) foldDominatedBranches() {
 	if s.keepBranches || !dominatingConds.Get(s.c) || !simplifyCondBranch.Get(s.c) {
 		return
 	}
-	tests := priorTests{dom: s.f.Dominators(), latest: make([]int32, s.f.NumValues())}
+	tests := &s.tests
+	if !tests.reset(s.f) {
+		return
+	}
 	var verdicts []verdict
 	for stack := append(make([]*ir.Block, 0, 32), s.f.Entry()); len(stack) > 0; {
 		b := stack[len(stack)-1]
 		stack = append(stack[:len(stack)-1], tests.dom.Children(b)...)
 		tests.enter(b)
-		if !endsIn(b, ir.CondBr) && !endsIn(b, ir.Switch) {
+		if !isTest(b) {
 			continue
 		}
 		var buffer [8]ir.Edge

@@ -19,6 +19,8 @@
 package simplifycfg
 
 import (
+	"sync"
+
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
@@ -53,43 +55,60 @@ type simplifier struct {
 	keepBranches bool
 
 	worklist
+	tests priorTests
 }
 
+// simplifiers keeps their tables from one function to the next.
+var simplifiers = sync.Pool{New: func() any { return new(simplifier) }}
+
 func run(c *pass.Context, f *ir.Func) error {
-	s := &simplifier{c: c, f: f, fuel: fuelPerValue * (f.NumValues() + 8)}
-	if f.Entry().Next() == nil && f.Entry().NumSuccs() == 0 {
-		s.cutDeadEnd(f.Entry())
-		s.trimBeforeUnreachable(f.Entry())
-		return nil
+	s, _ := simplifiers.Get().(*simplifier)
+	s.c, s.f = c, f
+	if b := f.Entry(); b.Next() == nil {
+		s.cutDeadEnd(b)
+		s.trimBeforeUnreachable(b)
+	} else {
+		s.simplifyFunc()
 	}
-	s.target, s.keepBranches = analysis.TargetOf(f), f.Attrs().Has("optforfuzzing")
-	for range maxRounds {
-		before := f.Version()
-		s.round()
-		if f.Version() == before {
-			return nil
-		}
-		if s.fuel <= 0 {
-			break
-		}
-	}
-	c.Count("gave-up", 1)
-	s.removeUnreachable()
+	s.c, s.f = nil, nil
+	simplifiers.Put(s)
 	return nil
 }
 
-// round runs the rewrites that look at the whole function once, and the local ones until they are done.
-func (s *simplifier) round() {
+func (s *simplifier) simplifyFunc() {
+	s.target, s.keepBranches = analysis.TargetOf(s.f), s.f.Attrs().Has("optforfuzzing")
+	s.fuel = fuelPerValue * (s.f.NumValues() + 8)
+	for round := 0; round < maxRounds && s.fuel > 0; round++ {
+		before := s.f.Version()
+		s.tidyFunc()
+		s.visitAll()
+		if round > 0 || s.f.Version() == before {
+			// These cost more and find less, so they wait until the function has shrunk.
+			s.foldDominatedBranches()
+			s.mergeIdenticalBlocks()
+		}
+		if s.f.Version() == before {
+			return
+		}
+	}
+	s.did("gave-up")
+	s.removeUnreachable()
+}
+
+// tidyFunc removes the code that cannot run, and leaves one exit of each kind.
+func (s *simplifier) tidyFunc() {
+	blocks := 0
 	for b := range s.f.Blocks() {
 		s.cutDeadEnd(b)
+		blocks++
 	}
-	s.findLoopHeaders()
-	s.foldDominatedBranches()
-	s.removeUnreachable()
+	if s.findLoopHeaders() < blocks {
+		s.removeUnreachable()
+	}
 	s.mergeExits(ir.Ret, "common.ret")
-	s.mergeExits(ir.Resume, "common.resume")
-	s.visitAll()
-	s.mergeIdenticalBlocks()
+	if s.f.Global().Personality() != nil {
+		s.mergeExits(ir.Resume, "common.resume")
+	}
 }
 
 func (s *simplifier) removeUnreachable() {

@@ -10,8 +10,11 @@ type blockState uint8
 
 const (
 	queued     blockState = 1 << iota
+	postponed             // it is in the heavy list for the sake of one rewrite
 	edited                // its neighbours have yet to be queued
 	loopHeader            // a cycle led back to it when the round began
+	reached               // by the search for loop headers
+	onPath                // of that search
 )
 
 // manyEdges is where a visit gets dear. Such a block waits until the others are
@@ -22,7 +25,10 @@ const manyEdges = 64
 type worklist struct {
 	state        []blockState // by block ID
 	light, heavy []*ir.Block
+	batch        []*ir.Block // being visited
+	inHeavyBatch bool
 	touched      []*ir.Block // by the rewrite in hand
+	path         []ir.Edge   // that the search for loop headers takes next from each block on its path
 }
 
 func (w *worklist) stateOf(b *ir.Block) *blockState {
@@ -39,7 +45,20 @@ func (w *worklist) touch(b *ir.Block) { w.touched = append(w.touched, b) }
 
 // touchSuccs must be called before b loses edges, unless b is the block being visited.
 func (w *worklist) touchSuccs(b *ir.Block) {
-	w.touched = slices.AppendSeq(append(w.touched, b), b.Succs())
+	w.touch(b)
+	for i := range b.NumSuccs() {
+		w.touch(b.Succ(i))
+	}
+}
+
+// postpone puts off a rewrite whose cost is the size of b until nothing light is left, as b
+// may yet grow. It reports false if that time has come.
+func (w *worklist) postpone(b *ir.Block) bool {
+	if state := w.stateOf(b); !w.inHeavyBatch && *state&postponed == 0 {
+		*state |= postponed
+		w.heavy = append(w.heavy, b)
+	}
+	return !w.inHeavyBatch
 }
 
 func (w *worklist) enqueue(b *ir.Block) {
@@ -54,16 +73,29 @@ func (w *worklist) enqueue(b *ir.Block) {
 	*state |= queued
 }
 
-func (s *simplifier) findLoopHeaders() {
+// findLoopHeaders marks the blocks that a depth-first search comes back to, and returns how many it reached.
+func (s *simplifier) findLoopHeaders() int {
 	clear(s.state)
-	dom := s.f.Dominators()
-	for rank, b := range dom.Order() {
-		for succ := range b.Succs() {
-			if dom.Rank(succ) <= rank {
-				*s.stateOf(succ) |= loopHeader
-			}
+	*s.stateOf(s.f.Entry()) = reached | onPath
+	count := 1
+	for s.path = append(s.path[:0], s.f.Entry().Out(0)); len(s.path) > 0; {
+		e := &s.path[len(s.path)-1]
+		if e.Index == e.From.NumSuccs() {
+			*s.stateOf(e.From) &^= onPath
+			s.path = s.path[:len(s.path)-1]
+			continue
+		}
+		to := e.To()
+		e.Index++
+		if state := s.stateOf(to); *state&onPath != 0 {
+			*state |= loopHeader
+		} else if *state&reached == 0 {
+			*state |= reached | onPath
+			s.path = append(s.path, to.Out(0))
+			count++
 		}
 	}
+	return count
 }
 
 // visitAll visits each block in layout order, and then those that rewrites touch.
@@ -75,19 +107,24 @@ func (s *simplifier) visitAll() {
 	for b := range s.f.Blocks() {
 		s.visit(b)
 	}
-	var batch []*ir.Block
 	for len(s.light)+len(s.heavy) > 0 {
-		if len(s.light) > 0 {
-			batch, s.light = s.light, batch[:0]
+		if s.inHeavyBatch = len(s.light) == 0; s.inHeavyBatch {
+			s.batch, s.heavy = s.heavy, s.batch[:0]
+			slices.Reverse(s.batch) // a chain of empty blocks is cheapest to bypass from its end
 		} else {
-			batch, s.heavy = s.heavy, batch[:0]
+			s.batch, s.light = s.light, s.batch[:0]
 		}
-		for _, b := range batch {
-			if *s.stateOf(b)&queued != 0 {
+		for _, b := range s.batch {
+			state := s.stateOf(b)
+			if s.inHeavyBatch && *state&postponed != 0 {
+				*state = *state&^postponed | queued
+			}
+			if *state&queued != 0 {
 				s.visit(b)
 			}
 		}
 	}
+	s.inHeavyBatch = false
 }
 
 func (s *simplifier) visit(b *ir.Block) {
