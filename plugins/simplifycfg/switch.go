@@ -105,6 +105,17 @@ func (s *simplifier) replaceByBranch(sw, cond *ir.Value, ifTrue, ifFalse *ir.Blo
 	return br
 }
 
+// isolateSwitch moves a switch to a new block of its own, and leaves the debug records before it where they were.
+func isolateSwitch(sw *ir.Value, name string) *ir.Block {
+	head := sw.Block()
+	tail := head.SplitBefore(sw, name)
+	for r := range sw.Records() {
+		ir.AtEnd(head).CopyRecord(r)
+		r.Remove()
+	}
+	return tail
+}
+
 // subtract builds x - n.
 func subtract(at *ir.Builder, x *ir.Value, n uint64, name string) *ir.Value {
 	if wrap(x.Type(), n) == 0 {

@@ -161,7 +161,7 @@ func (s *simplifier) switchOnExponent(sw *ir.Value, cases []switchCase) bool {
 	if hasDefault(sw) {
 		head, otherwise := sw.Block(), sw.Block().Succ(0)
 		weights := splitWeights(sw, func(e ir.Edge) bool { return e.Index > 0 })
-		tail := head.SplitBefore(sw, "switch.exponent")
+		tail := isolateSwitch(sw, "switch.exponent")
 		at := ir.AtEnd(head)
 		isPower := at.Cmp(ir.EQ, at.Intrinsic("llvm.ctpop."+t.Mangled(), t, x), ir.Int(t, 1))
 		setOdds(at.CondBr(isPower, tail, otherwise), weights)

@@ -138,7 +138,10 @@ func (s *simplifier) buildColumn(at *ir.Builder, plan *tablePlan, column tableCo
 		return readBitmap(at, bitmap, len(column.entries), t, index)
 	}
 	s.did("table-array")
-	return s.readArray(at, column, index)
+	if plan.arrayIndex == nil {
+		plan.arrayIndex = at.Resize(index, s.f.Layout().IndexType(ir.Ptr), false)
+	}
+	return s.readArray(at, column, plan.arrayIndex)
 }
 
 // wholeInt returns the smallest of i8, i16, i32 and i64 that has at least the given bits.
@@ -178,7 +181,6 @@ func (s *simplifier) readArray(at *ir.Builder, column tableColumn, index *ir.Val
 	}
 	array := ir.ArrayType(len(elems), elem)
 	table := s.f.AddConstant("switch.table."+s.f.Name(), ir.Aggregate(array, elems...))
-	index = at.Resize(index, s.f.Layout().IndexType(table.Type()), false)
 	address := at.GEP(array, table, ir.Zero(index.Type()), index).SetFlags(ir.InBounds).SetName("switch.entry")
 	return at.Cast(ir.Trunc, at.Load(elem, address).SetName("switch.load"), t)
 }

@@ -37,6 +37,8 @@ type tablePlan struct {
 	columns       []tableColumn
 	reusers       []defaultTest // of the range test
 	cost          int
+
+	arrayIndex *ir.Value // once it is built: the index, as wide as an address
 }
 
 func (s *simplifier) replaceByTable(v *valueSwitch) bool {
@@ -195,7 +197,7 @@ func (s *simplifier) buildTable(v *valueSwitch, plan *tablePlan) {
 	}
 	weights := splitWeights(sw, func(e ir.Edge) bool { return inTable[e.Index] })
 
-	rest := head.SplitBefore(sw, "switch.rest")
+	rest := isolateSwitch(sw, "switch.rest")
 	for i := len(inTable) - 1; i > 0; i-- {
 		if inTable[i] {
 			rest.Out(i).Remove()
