@@ -66,6 +66,9 @@ func (p *plan) buildGuard(preheader *ir.Block) {
 		passes = g.and(passes, g.holds(m))
 	}
 	p.guard.passes = g.hold(passes)
+	for i, stop := range p.stops {
+		p.stops[i].standIn = g.hold(g.Int(stop.at, stop.ticker.Type()))
+	}
 }
 
 // reaches tests a length. Short loops pay for this and nothing else, and no answer

@@ -32,8 +32,9 @@ type plan struct {
 	facts    *analysis.Facts
 	margins  []margin // that let the tests be dropped
 	lengths  []length // of which one must be reached for that to pay
-	split    *split   // nil if the loop is versioned
-	obstacle string   // why the plan is good only as part of one for an outer loop
+	stops    []exactStop
+	split    *split // nil if the loop is versioned
+	obstacle string // why the plan is good only as part of one for an outer loop
 
 	guard guardValues
 }

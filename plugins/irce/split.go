@@ -19,10 +19,7 @@ type split struct {
 	// If the latch has a count, the test that stops the first two loops takes the place of its own.
 	latch      *counter
 	latchTests int
-
-	// ticker, unless nil, is a value that the latch compares, and which steps by 1 or -1.
-	ticker *ir.Value
-	ticks  line
+	ticker     ticker
 
 	leftOver bool // the post-loop may have real work to do
 }
@@ -98,17 +95,8 @@ func (sp *split) takeLatch(s *survey) {
 	if !ok {
 		return
 	}
-	leaves := leavesOf(backEdge(s.loop))
-	sp.latch, sp.latchTests = &counter{s.latches[0], count}, len(leaves)
-	// Only the first leaf is sure not to be poison.
-	for _, side := range leaves[0].cond.Args() {
-		start, step, ok := s.ev.Of(side).Affine(s.loop)
-		if n, _ := step.Int64(); ok && side.Type().IsInt() && (n == 1 || n == -1) {
-			if _, high := s.facts.Bounds(count.BackEdges); high != nil && high.BitLen() <= side.Type().Bits() {
-				sp.ticker, sp.ticks = side, line{start, []expr{step}}
-			}
-		}
-	}
+	sp.latch, sp.latchTests = &counter{s.latches[0], count}, len(leavesOf(backEdge(s.loop)))
+	sp.ticker = s.tickerOf(sp.latch)
 }
 
 // splitMargins returns the margins of the tests as they are after wait iterations, if that is valid.
@@ -181,17 +169,17 @@ func (p *plan) buildSplitGuard(g *guard, long *ir.Value) {
 
 // stopAt returns what a loop's count, or else the ticker, is in its last iteration.
 func (sp *split) stopAt(g *guard, skipped expr, last *ir.Value) *ir.Value {
-	if sp.ticker == nil {
+	if sp.ticker.value == nil {
 		return last
 	}
-	t, op := sp.ticker.Type(), ir.Add
-	if isNegativeConst(sp.ticks.steps[0]) {
+	t, op := sp.ticker.value.Type(), ir.Add
+	if isNegativeConst(sp.ticker.steps[0]) {
 		op = ir.Sub
 	}
 	if last.Type() != t {
 		last = g.fold(g.b.Resize(last, t, false))
 	}
-	return g.binary(op, g.Int(sp.ticks.after(skipped).start, t), last)
+	return g.binary(op, g.Int(sp.ticker.after(skipped).start, t), last)
 }
 
 // splitLoop makes the three loops. The original becomes the main one.
@@ -239,7 +227,7 @@ func (p *plan) splitLoop() {
 		selector := leave.Split("main.exit.selector")
 		branch := ir.AtEnd(selector).CondBr(cond, targets[0], targets[1])
 		post.take(selector.Out(back.Index), next)
-		replaceStop(header, back, sp.ticker, p.guard.stop.Arg(0))
+		replaceStop(header, back, sp.ticker.value, p.guard.stop.Arg(0))
 		if cond.Op() == ir.ICmp && cond.OnlyUser() == branch && l.Contains(cond.Block()) {
 			cond.MoveBefore(branch)
 		}
@@ -271,46 +259,12 @@ func (p *plan) addPreLoop(from *ir.Block, back ir.Edge, phis, state []*ir.Value)
 		leave = back.From.Out(1 - back.Index)
 		leave.Redirect(middle.block)
 		old := back.From.Terminator().Arg(0)
-		replaceStop(clone.Block(header), back, clone.Value(p.split.ticker), stop)
+		replaceStop(clone.Block(header), back, clone.Value(p.split.ticker.value), stop)
 		defer transform.RemoveIfDead(old)
 	}
 	middle.take(leave, next)
 	markCopy(leave.From)
 	return middle.block, middle.phis
-}
-
-// replaceStop makes a latch that leaves its loop do so when the ticker, or else a new count, is at stop.
-func replaceStop(header *ir.Block, back ir.Edge, ticker, stop *ir.Value) {
-	if ticker == nil {
-		ticker = addCount(header, back, stop.Type())
-	}
-	branch, pred := back.From.Terminator(), ir.NE
-	if back.Index == 1 {
-		pred = ir.EQ
-	}
-	branch.SetArg(0, ir.Before(branch).Cmp(pred, ticker, stop))
-}
-
-// addStop adds to a back edge a way out, which is taken when a new count is at stop. It returns that edge.
-func addStop(header *ir.Block, back ir.Edge, to *ir.Block, stop *ir.Value) ir.Edge {
-	if old := back.From.Terminator(); old.Op() != ir.Br {
-		back = back.Split("irce.latch").Out(0)
-		back.From.Terminator().SetMeta("llvm.loop", old.Meta("llvm.loop"))
-		old.SetMeta("llvm.loop", ir.Meta{})
-	}
-	count, b := addCount(header, back, stop.Type()), ir.AtEnd(back.From)
-	b.CondBr(b.Cmp(ir.NE, count, stop), header, to)
-	return back.From.Out(1)
-}
-
-// addCount gives a loop a phi that counts its iterations from 0.
-func addCount(header *ir.Block, back ir.Edge, t *ir.Type) *ir.Value {
-	count := ir.AtStart(header).Phi(t).SetName("irce.count")
-	for i := range header.NumPreds() {
-		count.SetArg(i, ir.Zero(t))
-	}
-	back.SetInput(count, ir.AtEnd(back.From).Add(count, ir.Int(t, 1)))
-	return count
 }
 
 // markCopy keeps any IRCE from splitting a loop again, but leaves it to be unrolled and vectorised.

@@ -93,12 +93,14 @@ func (s *survey) staying(b *ir.Block) (stay, leave ir.Edge) {
 }
 
 // findCounter prefers the test at the bottom of the loop, and then the first.
+// The only way out is no failure, even if a call of exit follows.
 func (s *survey) findCounter() {
+	onlyExit := len(s.loop.Exits()) == 1
 	for _, b := range slices.Concat(s.latches, s.loop.Blocks()) {
 		if b.Terminator().Op() != ir.CondBr || !s.loop.IsExiting(b) {
 			continue
 		}
-		if _, leave := s.staying(b); !isFailure(leave.To()) {
+		if _, leave := s.staying(b); onlyExit || !isFailure(leave.To()) {
 			if count, ok := s.ev.ExitCount(s.loop, b); ok {
 				s.counter = &counter{b, count}
 				return

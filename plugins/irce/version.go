@@ -36,7 +36,31 @@ func (p *planner) planVersions(root *analysis.Loop, required, optional []*survey
 			}
 		}
 	}
+	for _, s := range required {
+		q.planStop(s)
+	}
 	return q
+}
+
+// An exactStop turns a loop's "i < n" into "i != stop". Behind the guard the two
+// agree, and the second gives an unroller the count that the guard has worked out.
+type exactStop struct {
+	stay    ir.Edge
+	ticker  *ir.Value
+	at      expr
+	standIn *ir.Value
+}
+
+func (p *plan) planStop(s *survey) {
+	stay, _ := s.staying(s.counter.block)
+	if len(p.margins) == 0 || stay.From.Terminator().Arg(0).Op() != ir.ICmp || stay.From.Terminator().Arg(0).Pred().IsEquality() {
+		return
+	}
+	if t := s.tickerOf(s.counter); t.value != nil {
+		if at := t.after(s.counter.BackEdges).start; !at.Varies(p.root) {
+			p.stops = append(p.stops, exactStop{stay: stay, ticker: t.value, at: at})
+		}
+	}
 }
 
 // relationIn reads a test over a whole nest, whose loops all have counters.
@@ -156,6 +180,12 @@ func (p *plan) versionLoop(forest *analysis.LoopForest) {
 	if checked := first.Succ(1); long != ir.Bool(true) {
 		rest := first.SplitBefore(p.guard.long, "irce.guard")
 		ir.AtEnd(first).CondBr(long, rest, checked)
+	}
+	for _, stop := range p.stops {
+		old := stop.stay.From.Terminator().Arg(0)
+		replaceStop(nil, stop.stay, stop.ticker, stop.standIn.Arg(0))
+		transform.RemoveIfDead(old)
+		transform.RemoveIfDead(stop.standIn)
 	}
 	p.guard.release()
 
