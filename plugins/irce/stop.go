@@ -14,10 +14,13 @@ type ticker struct {
 func (s *survey) tickerOf(c *counter) ticker {
 	stay, _ := s.staying(c.block)
 	_, longest := s.facts.Bounds(c.BackEdges)
-	// Only the first leaf is sure not to be poison.
-	for _, side := range leavesOf(stay)[0].cond.Args() {
+	test := leavesOf(stay)[0].cond // only the first is sure not to be poison
+	if longest == nil || test.Op() != ir.ICmp || !test.Arg(0).Type().IsInt() {
+		return ticker{}
+	}
+	for _, side := range test.Args() {
 		start, step, ok := s.ev.Of(side).Affine(s.loop)
-		if n, _ := step.Int64(); ok && (n == 1 || n == -1) && longest != nil && longest.BitLen() <= side.Type().Bits() {
+		if n, _ := step.Int64(); ok && (n == 1 || n == -1) && longest.BitLen() <= side.Type().Bits() {
 			return ticker{side, line{start, []expr{step}}}
 		}
 	}
