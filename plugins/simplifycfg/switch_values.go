@@ -228,8 +228,10 @@ func (s *simplifier) arrive(v *valueSwitch, e ir.Edge, outcomes []outcome, resul
 	for i, phi := range v.phis {
 		e.SetInput(phi, results[i])
 	}
+	passed := map[*ir.Block]bool{}
 	for _, o := range outcomes {
-		if o.arm != nil {
+		if o.arm != nil && !passed[o.arm] {
+			passed[o.arm] = true
 			inheritLoop(e.From, o.arm)
 			forgetVariables(recordsIn(o.arm), v.join)
 		}
