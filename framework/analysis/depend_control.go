@@ -27,6 +27,7 @@ const (
 	maxNoWrapValues  = 24
 	maxSteadyBlocks  = 200 // in a loop
 	maxWritersInLoop = 100
+	maxRepeatDepth   = 4 // of the operands of a value that could be hoisted
 )
 
 // loop returns the counterpart of l, which may be nil.
@@ -205,8 +206,12 @@ func (m *addressModel) context(address *ir.Value, b *ir.Block) depend.Context {
 		if !steady {
 			break
 		}
-		if complete && c.Complete == c.Steady && m.runsToEnd(l) {
-			c.Complete++
+		if len(c.Reach) == c.Steady && m.runsToEnd(l) {
+			reach := m.loop(l).Last
+			if !complete {
+				reach = reach.Plus(-1) // the last iteration ends before b
+			}
+			c.Reach = append(c.Reach, reach)
 		}
 		c.Steady++
 	}
@@ -262,7 +267,7 @@ func (m *addressModel) runsEachIteration(b *ir.Block, l *Loop) (steady, complete
 			continue
 		}
 		branch := from.Terminator()
-		fixed := branch.Op() == ir.CondBr && m.repeatsIn(branch.Arg(0), l, 4)
+		fixed := branch.Op() == ir.CondBr && m.startsAlike(branch.Arg(0), l, b)
 		for i := range from.NumSuccs() {
 			switch to := from.Succ(i); {
 			case fixed && m.dom.EdgeDominates(from.Out(1-i), b): // it always goes the other way
@@ -276,6 +281,24 @@ func (m *addressModel) runsEachIteration(b *ir.Block, l *Loop) (steady, complete
 		}
 	}
 	return true, complete
+}
+
+// startsAlike reports whether cond is the same throughout l, on the first
+// iteration of the loops between l and the block b inside it.
+func (m *addressModel) startsAlike(cond *ir.Value, l *Loop, b *ir.Block) bool {
+	if cond.Op() != ir.ICmp {
+		return m.repeatsIn(cond, l, maxRepeatDepth)
+	}
+	for _, v := range cond.Args() {
+		if inner := m.forest.Of(v.Block()); v.Op() == ir.Phi && inner != l && l.Encloses(inner) &&
+			inner.Header() == v.Block() && inner.Contains(b) && inner.Entering() != nil {
+			v = v.Incoming(inner.Entering())
+		}
+		if !m.repeatsIn(v, l, maxRepeatDepth) {
+			return false
+		}
+	}
+	return true
 }
 
 // runsToEnd reports whether l, once entered, is sure to reach its last iteration.

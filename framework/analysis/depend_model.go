@@ -204,7 +204,7 @@ func (m *addressModel) scopeOf(v *ir.Value) depend.Scope {
 		return depend.Scope{Erratic: true}
 	}
 	l := m.forest.Of(v.Block())
-	for l != nil && m.repeatsIn(v, l, 4) {
+	for l != nil && m.repeatsIn(v, l, maxRepeatDepth) {
 		l = l.Parent()
 	}
 	return depend.Scope{Loop: m.loop(l)}

@@ -70,7 +70,7 @@ func (d *Dependences) newTouch(l Location, writes bool) *touch {
 	t.access.Context = func() depend.Context {
 		c := m.context(l.Pointer, b)
 		if l.Size == 0 { // it may touch nothing, and then its address may be anything
-			c.Steady, c.Complete = 0, 0
+			c.Steady, c.Reach = 0, nil
 		}
 		return c
 	}

@@ -31,9 +31,9 @@ type Context struct {
 	// on one iteration, it ran on every earlier one (and on the first iteration of
 	// the loops inside).
 	Steady int
-	// Complete counts those steady loops, from the innermost outward, in which it
-	// then also runs on every later iteration up to Last.
-	Complete int
+	// Reach has, for the first few of the steady loops, the last iteration up to
+	// which it then also runs on every later one.
+	Reach []poly.Poly
 }
 
 // A shape is an access as the tests see it.
@@ -69,7 +69,7 @@ func (s *Space) refinedShape(a *Access, budget omega.Budget) *shape {
 			d.need(v)
 		}
 	}
-	d.addRelevant(append(s.spans(a, context), context.Facts...))
+	d.addRelevant(slices.Concat(s.spans(a, context), s.symbolicSpans(a, sh.offset, context), context.Facts))
 	sh.domain = And(d.facts...)
 	s.simplify(&sh, d.vars, &budget)
 	a.refined = &sh
@@ -130,8 +130,24 @@ func (s *Space) spans(a *Access, context Context) []Fact {
 			continue
 		}
 		facts = append(facts, Less(l.Counter().Scale(stride), half))
-		if i < context.Complete {
-			facts = append(facts, Less(l.Last.Scale(stride), half))
+		if i < len(context.Reach) {
+			facts = append(facts, Less(context.Reach[i].Scale(stride), half))
+		}
+	}
+	return facts
+}
+
+// symbolicSpans does the same for steps that are not constant, given the exact
+// offset. That shows that the product of an array's inner extents does not wrap.
+func (s *Space) symbolicSpans(a *Access, offset poly.Poly, context Context) []Fact {
+	var facts []Fact
+	for i, l := range steadyLoops(a, context) {
+		start, step, ok := s.Linear(offset, l)
+		if !ok || !a.Exact || i >= len(context.Reach) {
+			break
+		}
+		if offset = start; step.Degree() > 0 && offset.Degree() > 1 {
+			facts = append(facts, Within(step.Mul(context.Reach[i]), Signed(a.Bits)))
 		}
 	}
 	return facts

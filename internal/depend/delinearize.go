@@ -50,13 +50,14 @@ func (p *pair) splitFixed(e poly.Poly) (rows, columns poly.Poly, ok bool) {
 }
 
 // factor writes e as stride*rows + columns, for the simplest symbolic stride by
-// which some changing variable is multiplied. The stride is nil if there is none.
+// which some variable is multiplied: a changing one, if e has any. The stride is nil if there is none.
 func (p *pair) factor(e poly.Poly, agreed int) (stride, rows, columns poly.Poly) {
 	if e.Degree() < 2 {
 		return nil, nil, nil
 	}
+	changes := e.Any(func(v poly.Var) bool { return !p.isSharedVar(v, agreed) })
 	for v := range e.Vars {
-		if p.isSharedVar(v, agreed) {
+		if changes && p.isSharedVar(v, agreed) {
 			continue
 		}
 		candidate, _ := e.Divide(poly.Of(v))

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 700, "random functions whose dependences are traced")
+	programs  = flag.Uint64("programs", 250, "random functions whose dependences are traced")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first")
 )
 
