@@ -69,11 +69,12 @@ func (t *tuner) search(ctx context.Context, editor *editor) ([]pipeline.Step, er
 		batch = slices.DeleteFunc(batch, func(c *candidate) bool { return !t.beats(c.trial, best.trial) })
 		slices.SortStableFunc(batch, func(a, b *candidate) int { return t.compare(a.trial, b.trial) })
 		if len(batch) > 0 {
+			isNews := !isReplay && percent(batch[0].trial.Score) != percent(best.trial.Score)
 			best = *batch[0]
 			for _, c := range batch[1:] {
 				promising = append(promising, c.edit)
 			}
-			if !isReplay {
+			if isNews {
 				t.Log(fmt.Sprintf("trial %d: %s %s", tried, t.Objective, percent(best.trial.Score)))
 			}
 		}

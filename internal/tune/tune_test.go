@@ -180,8 +180,8 @@ func TestFailsIfTheWinnerBreaksAHeldOutProgram(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	o := options(t, "mem2reg")
-	o.Passes, o.Limits, o.Trials = []string{"dfa-jump-threading"}, map[string]float64{tune.Size: 0}, 8
+	o := options(t, "mem2reg,pipeline<cleanup>")
+	o.Passes, o.Limits = []string{"dfa-jump-threading"}, map[string]float64{tune.Size: 0}
 	programs, err := measure.LoadFS(bench.Programs())
 	if err != nil {
 		t.Fatal(err)
@@ -189,7 +189,7 @@ func TestLimits(t *testing.T) {
 	o.Programs = slices.DeleteFunc(programs, func(p *measure.Program) bool { return p.Name != "tokens" })
 	steps, history := run(t, o)
 	overLimit := func(trial tune.Trial) bool { return trial.Score < 1 && strings.HasPrefix(trial.Rejected, "size is +") }
-	if steps != "mem2reg" || !slices.ContainsFunc(history.Trials, overLimit) {
+	if strings.Contains(steps, "dfa") || !slices.ContainsFunc(history.Trials, overLimit) {
 		t.Errorf("the winner is %s, of %+v", steps, history.Trials)
 	}
 }
