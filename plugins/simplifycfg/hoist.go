@@ -161,11 +161,11 @@ func (s *simplifier) hoistTerminators(b *ir.Block, row []*ir.Value) bool {
 			inputs = inputs[1:]
 		}
 	}
+	for _, v := range row[1:] {
+		transform.Merge(hoisted, v)
+	}
 	for _, v := range row {
-		if v != first {
-			transform.Merge(hoisted, v)
-			inheritLoop(b, v.Block())
-		}
+		inheritLoop(b, v.Block())
 		if v.HasUses() {
 			v.ReplaceUses(hoisted)
 		}

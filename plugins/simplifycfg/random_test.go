@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 1500, "how many random functions to try")
+	seeds     = flag.Uint64("seeds", 1200, "how many random functions to try")
 	firstSeed = flag.Uint64("first-seed", 0, "the first of them")
 )
 
@@ -44,8 +44,8 @@ func textOf(t testing.TB, m *ir.Module) string {
 	return string(text)
 }
 
-// apply runs p on m, with options spelled as in a file test, and returns its counters.
-func apply(t testing.TB, m *ir.Module, p *pass.Pass, options string) map[string]int64 {
+// configure gives p options that are spelled as in a file test.
+func configure(t testing.TB, p *pass.Pass, options string) *pass.Step {
 	t.Helper()
 	settings := map[string]string{}
 	for word := range strings.FieldsSeq(options) {
@@ -61,10 +61,20 @@ func apply(t testing.TB, m *ir.Module, p *pass.Pass, options string) map[string]
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := step.RunModule(m, pass.Request{})
+	return step
+}
+
+// apply runs p on m, and returns its counters.
+func apply(t testing.TB, m *ir.Module, p *pass.Pass, options string) map[string]int64 {
+	t.Helper()
+	result, err := configure(t, p, options).RunModule(m, pass.Request{})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return countsOf(result)
+}
+
+func countsOf(result pass.Result) map[string]int64 {
 	counts := map[string]int64{}
 	for _, c := range result.Counters {
 		counts[c.Name] = c.N

@@ -211,9 +211,11 @@ func (t *tail) isProfitable(row []*ir.Value) bool {
 			continue
 		}
 		phis++
-		// An address folds into its access only within one block.
+		// A GEP folds into its access only within one block, and a phi would keep a stack slot out of registers.
 		isAddress := row[0].Op() == ir.Load || row[0].Op() == ir.Store && i == 1
-		if isAddress && slices.ContainsFunc(row, func(v *ir.Value) bool { return v.Arg(i).ExprOp() == ir.GEP }) {
+		if isAddress && slices.ContainsFunc(row, func(v *ir.Value) bool {
+			return v.Arg(i).ExprOp() == ir.GEP || v.Arg(i).Op() == ir.Alloca
+		}) {
 			return false
 		}
 	}

@@ -20,7 +20,7 @@ func (s *simplifier) knownContents(store, at *ir.Value) *ir.Value {
 			if v.Op() == ir.Store {
 				return v.Arg(0)
 			}
-			if isPrivate(v.Address()) {
+			if isPrivate(v.Address()) && !mayLoadPoison(v) {
 				return v
 			}
 		}
@@ -29,6 +29,11 @@ func (s *simplifier) knownContents(store, at *ir.Value) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// mayLoadPoison reports whether metadata can make a load poison where memory is not.
+func mayLoadPoison(load *ir.Value) bool {
+	return load.Meta("noundef").IsNil() && (!load.Meta("range").IsNil() || !load.Meta("nonnull").IsNil() || !load.Meta("align").IsNil())
 }
 
 // isPrivate reports whether p points into writable memory that no other thread can know.

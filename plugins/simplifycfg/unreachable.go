@@ -196,11 +196,14 @@ func (s *simplifier) isMisused(phi, c *ir.Value) bool {
 	return false
 }
 
-// isUsedInOwnBlock reports whether the block of a phi may misuse it.
+// isUsedInOwnBlock reports whether the block of a phi has a use that could be a misuse.
 func isUsedInOwnBlock(phi *ir.Value) bool {
 	for use := range phi.Uses() {
-		if op := use.User.Op(); use.User.Block() == phi.Block() && op != ir.Phi && op != ir.ICmp && op != ir.Add {
-			return true
+		switch use.User.Op() {
+		case ir.GEP, ir.BitCast, ir.Load, ir.Store, ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.Ret, ir.Call, ir.Invoke:
+			if use.User.Block() == phi.Block() {
+				return true
+			}
 		}
 	}
 	return false

@@ -1,0 +1,239 @@
+; Branches and cases that an earlier test decides.
+
+declare void @note(i32)
+declare i1 @more()
+
+; fires: implied-branch
+; run: @narrower(i32 6)
+; run: @narrower(i32 11)
+define void @narrower(i32 %x) {
+entry:
+  %c = icmp sgt i32 %x, 10
+  br i1 %c, label %inside, label %out
+inside:
+  call void @note(i32 0)
+  %d = icmp sgt i32 %x, 5
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; declines: implied-branch
+; run: @wider(i32 6)
+; run: @wider(i32 11)
+define void @wider(i32 %x) {
+entry:
+  %c = icmp sgt i32 %x, 5
+  br i1 %c, label %inside, label %out
+inside:
+  call void @note(i32 0)
+  %d = icmp sgt i32 %x, 10
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; declines: implied-branch
+; run: @other_signedness(i32 -1)
+; run: @other_signedness(i32 11)
+define void @other_signedness(i32 %x) {
+entry:
+  %c = icmp ugt i32 %x, 10
+  br i1 %c, label %inside, label %out
+inside:
+  call void @note(i32 0)
+  %d = icmp sgt i32 %x, 5
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; fires: implied-branch
+; run: @false_edge(i32 1, i32 1)
+define void @false_edge(i32 %x, i32 %y) {
+entry:
+  %c = icmp slt i32 %x, %y
+  br i1 %c, label %out, label %inside
+inside:
+  call void @note(i32 0)
+  %d = icmp sgt i32 %y, %x
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; fires: implied-branch
+; run: @next_index(i32 1, i32 3)
+define void @next_index(i32 %x, i32 %y) {
+entry:
+  %next = add nsw i32 %x, 1
+  %c = icmp slt i32 %next, %y
+  br i1 %c, label %inside, label %out
+inside:
+  call void @note(i32 0)
+  %d = icmp slt i32 %x, %y
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; declines: implied-branch
+; run: @next_index_may_wrap(i32 2147483647, i32 3)
+define void @next_index_may_wrap(i32 %x, i32 %y) {
+entry:
+  %next = add i32 %x, 1
+  %c = icmp slt i32 %next, %y
+  br i1 %c, label %inside, label %out
+inside:
+  call void @note(i32 0)
+  %d = icmp slt i32 %x, %y
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; fires: dominated-branch
+; run: @across_a_join(i32 6)
+; run: @across_a_join(i32 11)
+define void @across_a_join(i32 %x) {
+entry:
+  %c = icmp sgt i32 %x, 10
+  br i1 %c, label %inside, label %out
+inside:
+  %k = call i1 @more()
+  br i1 %k, label %maybe, label %join
+maybe:
+  call void @note(i32 0)
+  br label %join
+join:
+  %d = icmp sgt i32 %x, 5
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; declines: dominated-branch
+; run: @not_dominated(i32 0)
+; run: @not_dominated(i32 6)
+; run: @not_dominated(i32 11)
+define void @not_dominated(i32 %x) {
+entry:
+  %c = icmp sgt i32 %x, 10
+  br i1 %c, label %inside, label %maybe
+inside:
+  %k = call i1 @more()
+  br i1 %k, label %maybe, label %join
+maybe:
+  call void @note(i32 0)
+  br label %join
+join:
+  %d = icmp sgt i32 %x, 5
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; fires: dominated-branch
+; run: @two_bounds(i32 11)
+; run: @two_bounds(i32 12)
+define void @two_bounds(i32 %x) {
+entry:
+  %low = icmp sgt i32 %x, 10
+  br i1 %low, label %above, label %out
+above:
+  call void @note(i32 2)
+  %c = icmp slt i32 %x, 12
+  br i1 %c, label %inside, label %out
+inside:
+  %k = call i1 @more()
+  br i1 %k, label %maybe, label %join
+maybe:
+  call void @note(i32 0)
+  br label %join
+join:
+  %d = icmp eq i32 %x, 11
+  br i1 %d, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; fires: dominated-case
+; run: @excluded_case(i32 1)
+; run: @excluded_case(i32 20)
+; run: @excluded_case(i32 40)
+; run: @excluded_case(i32 41)
+define void @excluded_case(i32 %x) {
+entry:
+  %c = icmp sgt i32 %x, 10
+  br i1 %c, label %inside, label %out
+inside:
+  %k = call i1 @more()
+  br i1 %k, label %maybe, label %join
+maybe:
+  call void @note(i32 0)
+  br label %join
+join:
+  switch i32 %x, label %out [
+    i32 1, label %then
+    i32 20, label %then
+    i32 40, label %then
+  ]
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
+
+; declines: dominated-case
+; run: @possible_cases(i32 1)
+; run: @possible_cases(i32 20)
+define void @possible_cases(i32 %x) {
+entry:
+  %c = icmp sgt i32 %x, 0
+  br i1 %c, label %inside, label %out
+inside:
+  %k = call i1 @more()
+  br i1 %k, label %maybe, label %join
+maybe:
+  call void @note(i32 0)
+  br label %join
+join:
+  switch i32 %x, label %out [
+    i32 1, label %then
+    i32 20, label %then
+    i32 40, label %then
+  ]
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}
