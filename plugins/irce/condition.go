@@ -3,7 +3,6 @@ package irce
 import (
 	"slices"
 
-	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/transform"
 )
@@ -106,55 +105,4 @@ func dropTests(tests []*test) (branches []*ir.Value) {
 		}
 	}
 	return branches
-}
-
-// hasSeveralTests is the quick look that spares most loops all analysis: one
-// comparison ends the loop, and it takes another to make a check.
-func hasSeveralTests(l *analysis.Loop, forest *analysis.LoopForest) bool {
-	count := 0
-	for blocks := l.Blocks(); len(blocks) > 0; blocks = blocks[1:] {
-		if inner := forest.Of(blocks[0]); inner != l && len(l.Blocks()) > maxNestBlocks {
-			blocks = blocks[len(inner.Blocks())-1:]
-			continue
-		}
-		if branch := blocks[0].Terminator(); branch.Op() == ir.CondBr {
-			switch cond := branch.Arg(0); cond.Op() {
-			case ir.ICmp:
-				if !isFromMemory(l, cond.Arg(0)) && !isFromMemory(l, cond.Arg(1)) || isFailure(blocks[0].Succ(0)) || isFailure(blocks[0].Succ(1)) {
-					count++
-				}
-			case ir.And, ir.Or, ir.Select, ir.Xor:
-				count += 2
-			}
-		}
-		if count > 1 {
-			return true
-		}
-	}
-	return false
-}
-
-// isFromMemory reports whether v is plainly something that each iteration loads.
-func isFromMemory(l *analysis.Loop, v *ir.Value) bool {
-	return (v.Op() == ir.Load || v.Op().IsCall() && v.Intrinsic() == "") && !l.IsInvariant(v)
-}
-
-// isFailure reports whether b starts what a program does when something has gone
-// wrong: it aborts, throws or calls a cold function.
-func isFailure(b *ir.Block) bool {
-	const reach = 32 // instructions
-	for v, n := b.FirstNonPhi(), 0; n < reach; n++ {
-		switch op := v.Op(); {
-		case op == ir.Unreachable, op == ir.Resume,
-			op.IsCall() && (v.HasAttr("noreturn") || v.HasAttr("cold") || v.Intrinsic() == "llvm.experimental.deoptimize"):
-			return true
-		case op == ir.Br, op == ir.Invoke:
-			v = v.Block().Succ(0).FirstNonPhi()
-		case op.IsTerminator():
-			return false
-		default:
-			v = v.Next()
-		}
-	}
-	return false
 }

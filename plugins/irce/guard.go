@@ -44,7 +44,7 @@ func (p *plan) buildGuard(preheader *ir.Block) {
 	g := &guard{Expander: transform.NewExpander(end, p.facts), b: ir.Before(end), facts: p.facts, word: wordFor(p.root, p.tests)}
 	var long *ir.Value
 	for _, l := range p.lengths {
-		if !l.backEdges.IsValid() {
+		if l.counter == nil {
 			continue
 		}
 		if reached := g.reaches(l); long == nil {
@@ -72,9 +72,18 @@ func (p *plan) buildGuard(preheader *ir.Block) {
 }
 
 // reaches tests a length. Short loops pay for this and nothing else, and no answer
-// is wrong, so it goes by the low bits and moves a constant to the other side.
+// is wrong, so it goes by the low bits, does not divide, and moves a constant to the other side.
 func (g *guard) reaches(l length) *ir.Value {
-	count, least := l.backEdges.Residue(g.word.Bits()), l.atLeast
+	count, least := l.counter.BackEdges, l.atLeast
+	if stride := l.counter.stride; stride.IsValid() {
+		count = l.counter.distance
+		n, ok := stride.Int64()
+		if !ok || n > 1<<16 {
+			return g.compare(ir.UGE, g.Int(count, g.word), g.binary(ir.Mul, g.Int(stride, g.word), ir.Int(g.word, least)))
+		}
+		least *= n
+	}
+	count = count.Residue(g.word.Bits())
 	if kind, terms := count.Parts(); kind == analysis.ExprSum {
 		if n, ok := terms[0].Int64(); ok && n < 0 && n > -1<<16 {
 			count, least = count.Plus(-n), least-n

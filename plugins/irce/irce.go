@@ -71,7 +71,7 @@ func run(c *pass.Context, f *ir.Func) error {
 func planPrepared(c *pass.Context, f *ir.Func, candidates []*analysis.Loop) *planner {
 	var awkward []*analysis.Loop
 	for _, l := range analysis.Loops(f).All() {
-		if needsPreparing(l) {
+		if needsPreparing(l, analysis.Loops(f)) {
 			awkward = append(awkward, l)
 		}
 	}

@@ -51,7 +51,7 @@ func (x line) after(iterations expr) line {
 // while nothing wraps: it adds lines to needs that must then not be negative.
 func (n *nest) line(e expr, needs *[]line) (line, bool) {
 	const maxNeeds = 16
-	if !e.IsValid() || len(*needs) > maxNeeds || !n.isMadeOfInvariants(e) {
+	if len(*needs) > maxNeeds || !isMadeOfInvariants(e, n.root()) {
 		return line{}, false
 	}
 	x := line{steps: make([]expr, len(n.loops))}
@@ -63,7 +63,6 @@ func (n *nest) line(e expr, needs *[]line) (line, bool) {
 				return line{}, false
 			}
 			for _, need := range more {
-				// It stands for the steps of the inner loops too, and so has them all.
 				y, ok := n.line(need, needs)
 				if !ok {
 					return line{}, false
@@ -78,10 +77,6 @@ func (n *nest) line(e expr, needs *[]line) (line, bool) {
 	}
 	x.start = e
 	return x, true
-}
-
-func (n *nest) isMadeOfInvariants(e expr) bool {
-	return !slices.ContainsFunc(e.Values(), func(v *ir.Value) bool { return !n.root().IsInvariant(v) })
 }
 
 // A relation is one or more comparisons of machine integers: small+d <= big, for

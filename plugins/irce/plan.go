@@ -12,13 +12,12 @@ import (
 
 // What the plans are weighed with. Costs are in machine instructions.
 const (
-	checkCost     = 2   // a compare and a branch
-	setUpCost     = 10  // of a loop that is unrolled or vectorised because its checks have gone
-	assumedTrips  = 4   // of a loop that data may end at any time, and of an outer loop
-	sizePerCheck  = 60  // the most that is copied for the sake of one check
-	freeGrowth    = 600 // that any function is allowed
-	maxNestDepth  = 5
-	maxNestBlocks = 256
+	checkCost    = 2   // a compare and a branch
+	setUpCost    = 10  // of a loop that is unrolled or vectorised because its checks have gone
+	assumedTrips = 4   // of a loop that data may end at any time, and of an outer loop
+	sizePerCheck = 60  // the most that is copied for the sake of one check
+	freeGrowth   = 600 // that any function is allowed
+	maxNestDepth = 5
 )
 
 // A plan says how one loop, with all inside it, loses some tests.
@@ -41,8 +40,8 @@ type plan struct {
 
 // A length asks that a loop take its back edge some number of times.
 type length struct {
-	backEdges expr
-	atLeast   int64
+	counter *counter // nil for the main loop of a split that has none
+	atLeast int64
 }
 
 func (p *plan) copies() int {
@@ -101,7 +100,7 @@ func (p *planner) visit(l *analysis.Loop) []*plan {
 	for _, child := range l.Children() {
 		inner = append(inner, p.visit(child)...)
 	}
-	if len(inner) == 0 && !p.candidate[l.ID()] {
+	if len(inner) == 0 && (!p.candidate[l.ID()] || len(l.Blocks()) < loopSizeCutoff.Get(p.c) && !hasSeveralSteadyTests(p.ev, l)) {
 		return nil
 	}
 	if obstacle := p.whyNotCopied(l); obstacle != "" {
@@ -114,7 +113,6 @@ func (p *planner) visit(l *analysis.Loop) []*plan {
 			return []*plan{hoisted}
 		}
 		if slices.ContainsFunc(inner, func(q *plan) bool { return q.obstacle == "" }) {
-			p.survey(l)
 			p.reasons[l.ID()] = "a loop inside this one is transformed instead"
 			return inner
 		}
@@ -213,8 +211,8 @@ func (p *plan) demandLength() bool {
 		for l := s.loop; l != p.root; l = l.Parent() {
 			cost /= assumedTrips
 		}
-		if s.counter != nil && len(s.counter.Needs) == 0 || p.split == nil {
-			backEdges = s.counter.BackEdges
+		if s.counter != nil {
+			backEdges, cost = s.counter.BackEdges, cost+len(s.counter.Needs)*checkCost
 		}
 		if backEdges.BigInt() == nil {
 			cost += setUpCost
@@ -228,7 +226,7 @@ func (p *plan) demandLength() bool {
 			p.lengths = nil
 			return true
 		case !p.facts.NonNegative(backEdges.Neg().Plus(atLeast - 1)):
-			p.lengths = append(p.lengths, length{backEdges, atLeast})
+			p.lengths = append(p.lengths, length{s.counter, atLeast})
 		}
 	}
 	return len(p.lengths) > 0

@@ -9,12 +9,12 @@ import (
 )
 
 // needsPreparing reports whether prepare would show a counter of l that is now hidden.
-func needsPreparing(l *analysis.Loop) bool {
+func needsPreparing(l *analysis.Loop, forest *analysis.LoopForest) bool {
 	if !l.Header().HasPhis() {
 		return false
 	}
 	if l.Entering() == nil {
-		return hasSeveralStarts(l)
+		return hasSeveralStarts(l) && hasSeveralTests(l, forest)
 	}
 	phi, _ := haltingCounter(l)
 	return phi != nil

@@ -3,6 +3,7 @@ package irce
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -10,9 +11,9 @@ import (
 
 // report says what the plans will do, and why each other check stays.
 func (p *planner) report() {
-	settled := map[*ir.Value]bool{} // branches that lose a test, or have had their remark
+	removed := map[leaf]bool{}
 	for _, q := range p.plans {
-		at, count := q.root.Header().Terminator(), max(len(q.tests), 1)
+		at, count := q.root.Header().Terminator(), q.countChecks()
 		if len(q.tests) > 0 {
 			at = q.tests[0].branch()
 		}
@@ -20,48 +21,93 @@ func (p *planner) report() {
 		p.c.Count("checks-removed", count)
 		p.c.Count("loop-copies", q.copies())
 		for _, t := range q.tests {
-			settled[t.branch()] = true
+			removed[t.leaf] = true
 		}
 	}
 	if !p.c.WantsRemarks() {
 		return
 	}
-	// Inner loops first: theirs is the better reason for a branch that several share.
-	for i := len(p.surveys) - 1; i >= 0; i-- {
-		s, reason := p.surveys[i], p.reasons[i]
-		if s == nil {
-			if reason != "" {
-				p.reportUnsurveyed(p.forest.All()[i], reason, settled)
-			}
-			continue
-		}
-		for _, stay := range s.stayed {
-			if p.forest.Of(stay.branch.Block()) == s.loop {
-				p.missed(stay.branch, stay.reason, settled)
-			}
-		}
-		for _, t := range s.tests {
-			if !settled[t.branch()] {
-				p.missed(t.branch(), cmp.Or(reason, "it is sure to fail, or no run of iterations can be shown to pass it"), settled)
+	for _, l := range p.forest.All() {
+		for b := range branchesOf(l, p.forest) {
+			if reason := p.whyItStays(l, b, removed); reason != "" {
+				p.c.Missed(b.Terminator(), "range check not removed: %s", reason)
 			}
 		}
 	}
 }
 
-// reportUnsurveyed remarks on what look like checks in a loop that was refused outright.
-func (p *planner) reportUnsurveyed(l *analysis.Loop, reason string, settled map[*ir.Value]bool) {
-	for _, b := range l.Blocks() {
-		if branch := b.Terminator(); p.forest.Of(b) == l && branch.Op() == ir.CondBr && !settled[branch] &&
-			l.IsExiting(b) && (isFailure(b.Succ(0)) || isFailure(b.Succ(1))) {
-			p.missed(branch, reason, settled)
+// countChecks returns how many tests go, not counting the one that ends the loop.
+func (p *plan) countChecks() int {
+	s, count := p.members[0], 0
+	for _, t := range p.tests {
+		b := t.pass.From
+		if t.role != exit || !slices.Contains(s.latches, b) && (s.counter == nil || s.counter.block != b) {
+			count++
 		}
 	}
+	return max(count, 1)
 }
 
-func (p *planner) missed(branch *ir.Value, reason string, settled map[*ir.Value]bool) {
-	p.c.Missed(branch, "range check not removed: %s", reason)
-	settled[branch] = true
+// whyItStays returns why a check that ends b is not removed, or "" if there is no such check.
+func (p *planner) whyItStays(l *analysis.Loop, b *ir.Block, removed map[leaf]bool) string {
+	var tests, bypassed []*test
+	if s := p.surveys[l.ID()]; s != nil {
+		tests, bypassed = s.tests, s.bypassed
+	}
+	isHere := func(t *test) bool { return t.pass.From == b && !removed[t.leaf] }
+	switch {
+	case slices.ContainsFunc(bypassed, isHere):
+		return "it is made only outside the iterations that lose their checks"
+	case slices.ContainsFunc(tests, isHere):
+		return cmp.Or(p.reasons[l.ID()], "no run of iterations can be shown to pass it")
+	case !p.candidate[l.ID()] || !leadsToFailure(l, b):
+		return ""
+	}
+	pass := b.Out(0)
+	if !l.Contains(pass.To()) {
+		pass = b.Out(1)
+	}
+	for _, c := range leavesOf(pass) {
+		if c.cond.Op() == ir.ICmp && !removed[c] && !p.endsLoop(l, b) {
+			return p.whyUnsuited(l, c)
+		}
+	}
+	return ""
 }
+
+// endsLoop reports whether the exit from b, although it looks like a failure, is how l normally ends.
+func (p *planner) endsLoop(l *analysis.Loop, b *ir.Block) bool {
+	s := p.surveys[l.ID()]
+	return s != nil && s.counter != nil && s.counter.block == b
+}
+
+func (p *planner) whyUnsuited(l *analysis.Loop, c leaf) string {
+	if len(l.Blocks()) >= loopSizeCutoff.Get(p.c) {
+		return p.reasons[l.ID()]
+	}
+	varies := false
+	for _, side := range c.cond.Args() {
+		e := p.ev.Of(side)
+		if !e.IsValid() {
+			return "it compares something other than integers or addresses of up to 64 bits"
+		}
+		if slices.ContainsFunc(e.Values(), func(v *ir.Value) bool { return isFromMemory(l, v) }) {
+			return "its index or bound is read from memory in each iteration"
+		}
+		varies = varies || e.Varies(l)
+	}
+	switch pred, _, _ := c.comparing(c.cond.Arg(0)); {
+	case !varies:
+		return "it is the same in every iteration"
+	case pred == ir.EQ:
+		return "it passes for one value only"
+	case p.surveys[l.ID()] == nil && isSteady(p.ev, l, c.cond):
+		return cmp.Or(p.reasons[l.ID()], noCount)
+	}
+	return "its index or bound does not step evenly"
+}
+
+const noCount = "the loop has no count, and a test that stops it would cost as much"
 
 func (p *plan) method() string {
 	switch levels := p.members[0].loop.Depth() - p.root.Depth(); {

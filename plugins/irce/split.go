@@ -43,6 +43,7 @@ func (p *planner) planSplit(s *survey) *plan {
 		}
 		sp.leftOver = sp.leftOver || t.role == fork || !t.always
 	}
+	checks := len(q.tests)
 	// The exit that counts the loop is one more test to the main loop.
 	if c := s.counter; c != nil && (sp.latch == nil || c.block != sp.latch.block) {
 		pass, _ := s.staying(c.block)
@@ -65,8 +66,8 @@ func (p *planner) planSplit(s *survey) *plan {
 
 	var ok bool
 	if q.margins, ok = s.splitMargins(q.tests, sp.wait); !ok || q.gain(s) < 1 {
-		if q.gain(s) < 1 {
-			p.reasons[s.loop.ID()] = "the loop has no count, and a test that stops it would cost as much"
+		if ok && checks > 0 {
+			p.reasons[s.loop.ID()] = noCount
 		}
 		s.tests = slices.DeleteFunc(s.tests, func(t *test) bool { return s.counter != nil && t.pass.From == s.counter.block })
 		return nil
@@ -91,12 +92,9 @@ func (sp *split) takeLatch(s *survey) {
 	if len(s.latches) != 1 {
 		return
 	}
-	count, ok := s.ev.ExitCount(s.loop, s.latches[0])
-	if !ok {
-		return
+	if sp.latch = s.counterAt(s.latches[0]); sp.latch != nil {
+		sp.latchTests, sp.ticker = len(leavesOf(backEdge(s.loop))), s.tickerOf(sp.latch)
 	}
-	sp.latch, sp.latchTests = &counter{s.latches[0], count}, len(leavesOf(backEdge(s.loop)))
-	sp.ticker = s.tickerOf(sp.latch)
 }
 
 // splitMargins returns the margins of the tests as they are after wait iterations, if that is valid.
@@ -155,7 +153,7 @@ func (p *plan) buildSplitGuard(g *guard, long *ir.Value) {
 	}
 	last := g.least(lasts)
 	for _, l := range p.lengths {
-		if !l.backEdges.IsValid() {
+		if l.counter == nil {
 			passes = g.and(passes, g.compare(ir.UGE, last, ir.Int(g.word, l.atLeast)))
 		}
 	}

@@ -27,12 +27,6 @@ type test struct {
 
 func (t *test) branch() *ir.Value { return t.pass.From.Terminator() }
 
-// A counter is an exit that is known to be taken in a certain iteration.
-type counter struct {
-	block *ir.Block
-	analysis.Count
-}
-
 // A survey is what the branches of one loop are.
 type survey struct {
 	*nest
@@ -45,15 +39,9 @@ type survey struct {
 	leaving  float64  // the chance that an iteration is the last, as far as a profile tells
 	size     int
 
-	dom     *ir.Dominators
-	latches []*ir.Block
-	stayed  []stay
-}
-
-// A stay is a check that is not removed, and why.
-type stay struct {
-	branch *ir.Value
-	reason string
+	dom      *ir.Dominators
+	latches  []*ir.Block
+	bypassed []*test // checks in arms that the settled forks never take
 }
 
 func newSurvey(ev *analysis.Evolution, l *analysis.Loop) *survey {
@@ -101,8 +89,7 @@ func (s *survey) findCounter() {
 			continue
 		}
 		if _, leave := s.staying(b); onlyExit || !isFailure(leave.To()) {
-			if count, ok := s.ev.ExitCount(s.loop, b); ok {
-				s.counter = &counter{b, count}
+			if s.counter = s.counterAt(b); s.counter != nil {
 				return
 			}
 		}
@@ -141,31 +128,10 @@ func (s *survey) addExit(b *ir.Block) {
 		if invariant := s.loop.IsInvariant(c.cond) || ok && r.isLevel(); kind == exit && !invariant {
 			s.restless, s.erratic = true, s.erratic || !ok && !profiled
 		}
-		switch {
-		case ok && (!r.isLevel() || kind == failure && always):
+		if ok && (!r.isLevel() || kind == failure && always) {
 			s.tests = append(s.tests, &test{c, pass, kind, always, r})
-		case !ok && kind == failure && c.cond.Op() == ir.ICmp:
-			s.stayed = append(s.stayed, stay{b.Terminator(), s.whyNoRelation(c)})
 		}
 	}
-}
-
-func (s *survey) whyNoRelation(c leaf) string {
-	for _, side := range c.cond.Args() {
-		e := s.ev.Of(side)
-		if !e.IsValid() {
-			return "it compares something other than integers or addresses of up to 64 bits"
-		}
-		for _, v := range e.Values() {
-			if isFromMemory(s.loop, v) {
-				return "its index or bound is read from memory in each iteration"
-			}
-		}
-	}
-	if pred, _, _ := c.comparing(c.cond.Arg(0)); pred == ir.EQ {
-		return "it passes for one value only"
-	}
-	return "its index or bound does not step evenly"
 }
 
 // addForks adds the forks that are worth settling. Each narrows the run of iterations
@@ -191,8 +157,8 @@ func (s *survey) addForks(forks []*ir.Block) {
 		}
 	}
 	s.tests = slices.DeleteFunc(s.tests, func(t *test) bool {
-		if isDead(t.pass.From) && t.role == failure {
-			s.stayed = append(s.stayed, stay{t.branch(), "it is made only outside the iterations that lose their checks"})
+		if isDead(t.pass.From) {
+			s.bypassed = append(s.bypassed, t)
 		}
 		return isDead(t.pass.From)
 	})

@@ -114,6 +114,9 @@ func (p *planner) marginsIn(n *nest, relations []relation) ([]margin, bool) {
 
 // hoist tries to replace the plans inside l with one test in front of l.
 func (p *planner) hoist(l *analysis.Loop, inner []*plan) *plan {
+	if slices.ContainsFunc(inner, func(q *plan) bool { return q.split != nil || q.root.Parent() != l }) {
+		return nil
+	}
 	s := p.survey(l)
 	// A loop that may stop early need not be able to go all the way.
 	if s.counter == nil || s.restless {
@@ -122,7 +125,7 @@ func (p *planner) hoist(l *analysis.Loop, inner []*plan) *plan {
 	var required, optional []*survey
 	innerSize, copies := 0, 0
 	for _, q := range inner {
-		if q.split != nil || q.root.Parent() != l || q.members[0].loop.Depth()-l.Depth() >= maxNestDepth || !p.isEnteredEachTime(q.root) {
+		if q.members[0].loop.Depth()-l.Depth() >= maxNestDepth || !p.isEnteredEachTime(q.root) {
 			return nil
 		}
 		for _, member := range q.members {
