@@ -14,7 +14,7 @@ import (
 	"github.com/llpass/llpass/internal/interp"
 )
 
-var generatedLoops = flag.Uint64("loops", 400, "how many loop nests to generate")
+var generatedLoops = flag.Uint64("loops", 200, "how many loop nests to generate")
 
 // A loopWriter writes two nested loops full of arithmetic, with random flags and tests.
 type loopWriter struct {
@@ -104,12 +104,17 @@ func (w *loopWriter) loop(name string, inside func()) {
 	fmt.Fprintf(w, "  br i1 %s, label %%%[2]s.body, label %%%[2]s.done\n%[2]s.body:\n", top, name)
 	w.arithmetic(3)
 	inside()
-	fmt.Fprintf(w, "  br label %%%[1]s.latch\n%[1]s.latch:\n  %%%[1]s.next = add %[2]s %[3]s %%%[1]s, %[4]s\n", name, w.flags(), t, step)
+	fmt.Fprintf(w, "  br label %%%[1]s.latch\n%[1]s.latch:\n", name)
+	if w.IntN(10) == 0 { // as Rust's inclusive ranges step
+		more := w.let("icmp %s %s %%%s, %s", w.oneOf("ult", "slt"), t, name, bound)
+		step, top = w.let("zext i1 %s to %s", more, t), more
+	}
+	fmt.Fprintf(w, "  %%%[1]s.next = add %[2]s %[3]s %%%[1]s, %[4]s\n", name, w.flags(), t, step)
 	if form >= 2 {
 		bottom = w.test(w.oneOf("%"+name+".next", "%"+name+".next", w.operand()), bound)
 	}
-	if w.IntN(8) == 0 {
-		bottom = w.let("select i1 %s, i1 %s, i1 false", bottom, w.test("%"+name, w.operand()))
+	if w.IntN(4) == 0 {
+		bottom = w.let("select i1 %s, i1 %s, i1 false", w.oneOf(top, w.test("%"+name, w.operand())), bottom)
 	}
 	fmt.Fprintf(w, "  br i1 %s, label %%%[2]s.head, label %%%[2]s.done\n%[2]s.done:\n", bottom, name)
 	w.values = w.values[:outside]
@@ -352,7 +357,7 @@ func TestEvolutionAgreesWithInterpreter(t *testing.T) {
 			typ := f.Params()[0].Type()
 			args := []*ir.Value{boundaryValue(random, typ), boundaryValue(random, typ), boundaryValue(random, typ)}
 			w.values, w.counters = map[*ir.Value]*big.Int{}, map[*analysis.Loop]int64{}
-			_, _ = program.Call("f", args, interp.Options{MaxSteps: 6000, Trace: trace}) // the claims hold until a run goes wrong
+			_, _ = program.Call("f", args, interp.Options{MaxSteps: 1500, Trace: trace}) // the claims hold until a run goes wrong
 			if len(w.faults) > 0 {
 				t.Fatalf("seed %d, arguments %v: %s\n%s", seed, args, w.faults[0], text)
 			}

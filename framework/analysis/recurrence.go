@@ -72,6 +72,12 @@ func (s *stepSearch) distance(v *ir.Value) poly.Poly {
 	switch op := v.Op(); {
 	case op == ir.Phi && !s.ev.loops.IsHeader(v.Block()):
 		return agree(v, func(*ir.Block) bool { return true }, s.distance)
+	case op == ir.Select:
+		if holds, known := s.onBackEdge(v.Arg(0)); known && holds {
+			return s.distance(v.Arg(1))
+		} else if known {
+			return s.distance(v.Arg(2))
+		}
 	case op == ir.BitCast, r == modular && (op == ir.Trunc || op == ir.ZExt || op == ir.SExt):
 		return s.distance(v.Arg(0))
 	case op == ir.ExtractValue && r == modular && v.Indices()[0] == 0:
@@ -97,8 +103,30 @@ func (s *stepSearch) distance(v *ir.Value) poly.Poly {
 func (s *stepSearch) sum(v *ir.Value) poly.Poly {
 	for i := range 2 {
 		if d := s.distance(v.Arg(i)); d.Valid() {
-			return d.Add(s.ev.read(v.Arg(1-i), s.reading))
+			return d.Add(s.addend(v.Arg(1 - i)))
 		}
 	}
 	return poly.Invalid()
+}
+
+// addend reads what a step adds. Rust's inclusive ranges add the very condition on which they go on.
+func (s *stepSearch) addend(v *ir.Value) poly.Poly {
+	if v.Op() == ir.ZExt && v.Arg(0).Type() == ir.I1 {
+		if holds, known := s.onBackEdge(v.Arg(0)); known && holds {
+			return poly.N(1)
+		}
+	}
+	return s.ev.read(v, s.reading)
+}
+
+// onBackEdge returns the value that cond has whenever the loop repeats.
+func (s *stepSearch) onBackEdge(cond *ir.Value) (holds, known bool) {
+	latch := s.loop.Latch()
+	if latch == nil {
+		return false, false
+	}
+	if branch := latch.Terminator(); branch.Op() == ir.CondBr && latch.Succ(0) != latch.Succ(1) {
+		return Implies(branch.Arg(0), latch.Succ(0) == s.loop.header, cond)
+	}
+	return false, false
 }

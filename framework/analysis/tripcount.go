@@ -102,28 +102,10 @@ func (ev *Evolution) exitCount(l *Loop, exiting *ir.Block) *exitCount {
 	}
 	ev.counting++
 	defer func() { ev.counting-- }()
-	var all *exitCount
-	var solver *countSolver
-	solved := true
-	complete := comparisons(branch.Arg(0), l.Contains(exiting.Succ(0)), 0, func(pred ir.Pred, x, y *ir.Value) {
-		if solver == nil {
-			solver = &countSolver{ev: ev, loop: l, counter: ev.counter(l)}
-		}
-		c := solver.solve(pred, x, y)
-		switch {
-		case c == nil:
-			solved = false
-		case all == nil:
-			all = c
-		default:
-			all = &exitCount{ev.table.Min(all.last, c.last), append(all.needs, c.needs...)}
-		}
-	})
-	if !complete || !solved || !all.last.Valid() {
-		return nil
-	}
-	ev.counts[key] = all
-	return all
+	solver := countSolver{ev: ev, loop: l, counter: ev.counter(l)}
+	c := solver.solveAll(branch.Arg(0), l.Contains(exiting.Succ(0)))
+	ev.counts[key] = c
+	return c
 }
 
 // A countSolver finds the first iteration on which a comparison fails. The
@@ -133,6 +115,36 @@ type countSolver struct {
 	loop    *Loop
 	counter poly.Var
 	entry   *symbolic.Context
+}
+
+// solveAll counts a loop that goes on while cond has the value holds.
+func (s *countSolver) solveAll(cond *ir.Value, holds bool) *exitCount {
+	var all *exitCount
+	var solved, unsolved []poly.Poly // as margins
+	complete := comparisons(cond, holds, 0, func(pred ir.Pred, x, y *ir.Value) {
+		margin := poly.Invalid()
+		if !pred.IsEquality() {
+			margin = s.ev.margin(pred, x, y)
+		}
+		c := s.solve(pred, x, y)
+		if c == nil {
+			unsolved = append(unsolved, margin)
+			return
+		}
+		if all != nil {
+			c = &exitCount{s.ev.table.Min(all.last, c.last), append(all.needs, c.needs...)}
+		}
+		all, solved = c, append(solved, margin)
+	})
+	if !complete || all == nil || !all.last.Valid() {
+		return nil
+	}
+	for _, margin := range unsolved { // it does no harm if it holds whenever the others do
+		if !s.entry.With(solved...).NonNegative(margin) {
+			return nil
+		}
+	}
+	return all
 }
 
 func (s *countSolver) solve(pred ir.Pred, x, y *ir.Value) *exitCount {

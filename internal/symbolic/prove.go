@@ -73,7 +73,7 @@ func (s *search) cancel(p poly.Poly, x poly.Var, factor poly.Poly, goal omega.In
 	} else if !zero.AtMost(in.Lo) {
 		sign = 0
 	}
-	for _, facts := range [][]poly.Poly{s.definition(x), s.active} {
+	for _, facts := range [][]poly.Poly{s.definition(x), s.active, s.floorOf(x, factor)} {
 		for _, fact := range facts {
 			coef := coefficient(fact, x)
 			if sign == 0 || coef.Sign() != sign || goal.AtMost(best) || s.budget <= 0 {
@@ -93,6 +93,16 @@ func (s *search) cancel(p poly.Poly, x poly.Var, factor poly.Poly, goal omega.In
 		}
 	}
 	return best
+}
+
+// floorOf returns the lower bound of x as a fact, if x is in a product. Then it says
+// more than intervals do: n*m - m is not negative where n >= 1 and m >= 0.
+func (c *Context) floorOf(x poly.Var, factor poly.Poly) []poly.Poly {
+	in := c.varInterval(x)
+	if factor.Degree() == 0 || !in.Lo.Valid() || in.Lo == zero {
+		return nil
+	}
+	return []poly.Poly{poly.Of(x).Sub(poly.Const(in.Lo))}
 }
 
 // coefficient returns that of the term of p that is x alone.

@@ -104,12 +104,18 @@ func (n *nest) decide(v *ir.Value) fate {
 	if !inHeader {
 		asBefore = n.fateOfOperands(v)
 	}
-	if asBefore.culprit != nil || asBefore.tested {
+	if asBefore.culprit != nil || asBefore.tested || n.extendsLine(v) {
 		if l := n.testedLine(v); l != nil {
 			return fate{line: l, tested: true}
 		}
 	}
 	return asBefore
+}
+
+// extendsLine reports whether v widens an index that may wrap, but hardly will.
+// Left in the loop, it would cost each iteration an instruction.
+func (n *nest) extendsLine(v *ir.Value) bool {
+	return (v.Op() == ir.ZExt || v.Op() == ir.SExt) && v.Arg(0).Type().Bits() >= 32 && n.fateOf(v.Arg(0)).line != nil
 }
 
 func (n *nest) fateOfOperands(v *ir.Value) fate {

@@ -39,6 +39,7 @@ var (
 	costThreshold = pass.Int("cost-threshold", 2, "the most instructions that an iteration of the flat loop may gain")
 	widen         = pass.Bool("widen-iv", true, "count in an integer as wide as a pointer, not in the inner loop's own type")
 	version       = pass.Bool("version-loops", true, "test at run time what cannot be proved, and keep a copy of the nest")
+	guessStrides  = pass.Bool("guess-strides", true, "test at run time whether rows that are a variable distance apart have no gaps")
 	noOverflow    = pass.Bool("assume-no-overflow", false, "take the product of the trip counts to fit (unsafe)")
 )
 
@@ -47,7 +48,7 @@ var Pass = &pass.Pass{
 	Name:    "loop-flatten",
 	Aliases: []string{"flatten"},
 	Doc:     "merge nested counted loops into one",
-	Options: []pass.Option{costThreshold, widen, version, noOverflow},
+	Options: []pass.Option{costThreshold, widen, version, guessStrides, noOverflow},
 	Func:    run,
 }
 
@@ -176,7 +177,7 @@ func (fl *flattener) plan(inner *analysis.Loop, levels int) (*nest, error) {
 	}
 	n.settle()
 	n.ev = analysis.Evolve(fl.f)
-	for _, step := range []func() error{n.findTests, n.checkBranches, n.checkBody, n.checkResults, n.checkCost, n.checkNeeds} {
+	for _, step := range []func() error{n.findTests, n.checkBranches, n.checkStores, n.checkBody, n.checkResults, n.checkCost, n.checkNeeds} {
 		if err := step(); err != nil {
 			return nil, err
 		}

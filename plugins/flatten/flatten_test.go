@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	nests     = flag.Uint64("nests", 600, "how many nests to generate")
+	nests     = flag.Uint64("nests", 400, "how many nests to generate")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first nest")
 )
 

@@ -90,15 +90,17 @@ func generate(seed uint64) (module string, calls []string) {
 	fmt.Fprintf(&g.text, `target datalayout = "e-i64:64-n8:16:32:64"
 @cells = global [4096 x i8] zeroinitializer
 @scale = global i8 3
+@total = global i64 0
 declare void @use(i64)
 define i64 @f(%[1]s %%n0, %[1]s %%n1, %[1]s %%n2, %[1]s %%x) {
 `, g.typ)
 	g.label("entry")
-	for _, slot := range []string{"hash", "last"} {
+	for _, slot := range []string{"hash", "last", "wide"} {
 		g.do("%%%s = alloca i64\n  store i64 1, ptr %%%[1]s", slot)
 	}
 	g.do("%%middle = getelementptr inbounds i8, ptr @cells, i64 2048\n  %%row = alloca i8\n  store i8 0, ptr %%row")
 	g.do("%%walker = alloca ptr\n  store ptr %%middle, ptr %%walker")
+	g.do("%%narrow = alloca i8\n  store i8 %d, ptr %%narrow", pick(g, 0, 120, -10))
 	for i := range 3 {
 		g.do("%%i%d = alloca %s\n  store %[2]s 0, ptr %%i%[1]d", i, g.typ)
 	}
@@ -142,6 +144,9 @@ func (g *generator) nest() {
 }
 
 func (g *generator) results() {
+	if g.oneIn(6) {
+		g.mix(g.widen("zext", "i8", g.load("i8", "%narrow")))
+	}
 	if g.oneIn(3) {
 		g.mix(g.load("i64", "%last"))
 	}
@@ -180,6 +185,9 @@ func (g *generator) loop(depth int) {
 	}
 	head, body, done := g.name("head"), g.name("body"), g.name("done")
 	g.do("store %s %s, ptr %s", t, l.start, l.counter)
+	if depth == len(g.loops)-1 && g.oneIn(4) {
+		defer g.widenedCounter(l)()
+	}
 	form := pick(g, "while", "while", "guarded", "guarded", "do")
 	switch form {
 	case "while":
@@ -215,6 +223,19 @@ func (g *generator) loop(depth int) {
 	g.label(done)
 }
 
+// widenedCounter takes a narrow variable through a wide one, as indvars does, and returns what takes it back.
+func (g *generator) widenedCounter(l loop) func() {
+	g.do("store i64 %s, ptr %%wide", g.widen(pick(g, "sext", "zext", "zext nneg"), "i8", g.load("i8", "%narrow")))
+	return func() {
+		flags := pick(g, "", "nsw", "nuw")
+		if g.typ == "i8" && g.oneIn(2) {
+			g.do("store i8 %s, ptr %%narrow", g.let("add %s i8 %s, %s", flags, g.load("i8", "%narrow"), l.trips))
+		} else {
+			g.do("store i8 %s, ptr %%narrow", g.let("trunc %s i64 %s to i8", flags, g.load("i64", "%wide")))
+		}
+	}
+}
+
 // between writes code that runs once for each row.
 func (g *generator) between(done string) {
 	switch {
@@ -223,7 +244,9 @@ func (g *generator) between(done string) {
 	case g.oneIn(25):
 		g.unless(g.let("icmp eq %s %%x, 3", g.typ), pick(g, "leave", done))
 	case g.oneIn(25):
-		g.do("store i64 %s, ptr %%last", g.load("i64", "%hash"))
+		g.do("store i64 %s, ptr %s", g.load("i64", "%hash"), pick(g, "%last", "@total"))
+	case g.oneIn(25):
+		g.do("store i64 %s, ptr %%hash", g.load("i64", "@total"))
 	case g.oneIn(25):
 		g.do("store i64 %s, ptr %%last", g.widen("zext", "i8", g.load("i8", "%middle")))
 	case !g.spoil():
@@ -293,7 +316,7 @@ func (g *generator) wideTerms() []string {
 
 func (g *generator) body() {
 	for range 1 + g.IntN(3) {
-		switch g.IntN(10) {
+		switch g.IntN(12) {
 		case 0:
 			g.do("call void @use(i64 %s)", g.sum("i64", g.wideTerms()))
 		case 1, 2:
@@ -317,6 +340,11 @@ func (g *generator) body() {
 			if g.oneIn(2) {
 				g.do("store i8 %s, ptr @scale", g.let("add i8 %s, 1", g.load("i8", "@scale")))
 			}
+		case 9:
+			g.do("store i64 %s, ptr @total", g.let("add i64 %s, %s", g.load("i64", "@total"), g.sum("i64", g.wideTerms())))
+		case 10:
+			g.mix(g.load("i64", "%wide"))
+			g.do("store i64 %s, ptr %%wide", g.let("add %s i64 %s, 1", pick(g, "", "nsw"), g.load("i64", "%wide")))
 		default:
 			g.mix(g.widen("zext", g.typ, g.let("%s %s %s, 3", pick(g, "and", "lshr", "urem", "xor"), g.typ, g.index())))
 		}

@@ -36,7 +36,7 @@ func (n *nest) provedLine(v *ir.Value) *line {
 // testedLine returns the line that v follows if no arithmetic wraps, no row is
 // empty and a row holds a whole number of steps, or nil. Programs mostly mean all that.
 func (n *nest) testedLine(v *ir.Value) *line {
-	if !version.Get(n.c) {
+	if n.copyable() != nil {
 		return nil
 	}
 	var needs []analysis.Expr
@@ -45,10 +45,23 @@ func (n *nest) testedLine(v *ir.Value) *line {
 		needs = append(needs, more...)
 		return plain
 	})
-	if l == nil || !drift.IsZero() && !isRemainder(drift) {
+	if l == nil || !drift.IsZero() && !isRemainder(drift) && !n.mayBeDense(l, drift) {
 		return nil
 	}
-	for _, need := range append(needs, drift, drift.Neg()) {
+	for i, level := range n.levels[:len(n.levels)-1] {
+		gap := drift
+		for j, other := range n.levels {
+			if j != i {
+				gap = gap.At(other.Loop, n.ev.Const(0))
+			}
+		}
+		gap = gap.At(level.Loop, n.ev.Const(1))
+		needs, drift = append(needs, gap, gap.Neg()), drift.Sub(gap.Mul(n.ev.Counter(level.Loop)))
+	}
+	if !drift.IsZero() {
+		return nil
+	}
+	for _, need := range needs {
 		ends, ok := n.atEnds(need)
 		if !ok {
 			return nil
@@ -63,6 +76,18 @@ func (n *nest) testedLine(v *ir.Value) *line {
 		}
 	}
 	return l
+}
+
+// mayBeDense reports whether all that keeps a pointer or an index from its line is that
+// the distance between rows is one variable and their length another. They are often
+// equal: two matrices of one shape, or an image whose rows have no padding.
+func (n *nest) mayBeDense(l *line, drift analysis.Expr) bool {
+	if step, ok := l.step.Int64(); !ok || step == 0 || !guessStrides.Get(n.c) {
+		return false
+	}
+	kind, terms := drift.Parts()
+	return kind == analysis.ExprSum && len(drift.Values()) > 1 &&
+		!slices.ContainsFunc(terms, func(term analysis.Expr) bool { return len(term.Values()) == 0 })
 }
 
 // isRemainder reports whether e has the form c*(x - d*(x/d)), give or take a constant in the rounding.

@@ -15,11 +15,13 @@ const maxNeeds = 8
 
 // checkNeeds gathers what is left for a run-time test, and sees that one can be made.
 func (n *nest) checkNeeds() error {
-	for _, l := range n.levels {
-		n.addNeeds(l.count.Needs...)
-	}
+	// A line need hold only if the body runs, but a count must be right whenever its loop does.
 	for _, l := range n.lines {
-		n.addNeeds(l.needs...)
+		n.addNeeds(n.facts, l.needs...)
+	}
+	entry := n.ev.OnEntry(n.outer().Loop)
+	for _, l := range n.levels {
+		n.addNeeds(entry, l.count.Needs...)
 	}
 	most := n.ev.Pow2(n.counter.Bits()).Plus(-1)
 	room := most.Sub(n.total)
@@ -31,7 +33,7 @@ func (n *nest) checkNeeds() error {
 		n.mayOverflow = true
 		for _, trips := range n.factors() {
 			if !n.facts.NonNegative(most.Sub(trips)) {
-				n.addNeeds(most.Sub(trips))
+				n.addNeeds(entry, most.Sub(trips))
 			}
 		}
 	}
@@ -44,16 +46,15 @@ func (n *nest) checkNeeds() error {
 	return nil
 }
 
-// addNeeds adds conditions, and drops those that follow from the rest.
-func (n *nest) addNeeds(needs ...analysis.Expr) {
-	entry := n.ev.OnEntry(n.outer().Loop)
+// addNeeds adds conditions, and drops those that follow from the rest and the facts.
+func (n *nest) addNeeds(facts *analysis.Facts, needs ...analysis.Expr) {
 	for _, e := range needs {
-		if len(n.needs) > maxNeeds || entry.With(n.needs...).NonNegative(e) {
+		if len(n.needs) > maxNeeds || facts.With(n.needs...).NonNegative(e) {
 			continue
 		}
 		n.needs = append(n.needs, e)
 		for i := len(n.needs) - 2; i >= 0; i-- {
-			if rest := slices.Delete(slices.Clone(n.needs), i, i+1); entry.With(rest...).NonNegative(n.needs[i]) {
+			if rest := slices.Delete(slices.Clone(n.needs), i, i+1); facts.With(rest...).NonNegative(n.needs[i]) {
 				n.needs = rest
 			}
 		}
@@ -62,15 +63,22 @@ func (n *nest) addNeeds(needs ...analysis.Expr) {
 
 func (n *nest) checkVersioning() error {
 	isLate := func(e analysis.Expr) bool { return !n.canExpand(n.outer(), e) }
+	switch {
+	case len(n.needs) > maxNeeds:
+		return errors.New("it would be too long")
+	case slices.ContainsFunc(n.needs, isLate), n.mayOverflow && slices.ContainsFunc(n.factors(), isLate):
+		return errors.New("a bound is not at hand in front of the nest")
+	}
+	return n.copyable()
+}
+
+// checkCopy returns why the nest may not have a fallback, or nil.
+func (n *nest) checkCopy() error {
 	switch attrs := n.f.Attrs(); {
 	case !version.Get(n.c):
 		return errors.New("version-loops is off")
 	case attrs.Has("optsize") || attrs.Has("minsize"):
 		return errors.New("the function is optimised for size")
-	case len(n.needs) > maxNeeds:
-		return errors.New("it would be too long")
-	case slices.ContainsFunc(n.needs, isLate), n.mayOverflow && slices.ContainsFunc(n.factors(), isLate):
-		return errors.New("a bound is not at hand in front of the nest")
 	}
 	for v := range n.outer().Instrs() {
 		if v.Type().Kind() == ir.TokenKind {
@@ -83,27 +91,36 @@ func (n *nest) checkVersioning() error {
 // overflowIsUndefined reports whether a nest with more iterations than there are addresses
 // would run off an object, because it must finish and each iteration accesses the next element.
 func (n *nest) overflowIsUndefined() bool {
-	const maxStride = 1 << 16
-	inner, walks := n.inner(), false
-	if len(inner.Children()) > 0 || len(inner.Exits()) > 1 {
+	if !n.runsToEnd() || n.f.Attrs().Has("null_pointer_is_valid") {
 		return false
 	}
-	for v := range inner.Instrs() {
-		if !v.Op().IsTerminator() && analysis.MayNotReturn(v) {
-			return false
-		}
-		if walks || !v.IsSimple() || !n.live[v] || !n.f.Dominators().Dominates(v.Block(), inner.latch) ||
-			n.f.Layout().IndexType(v.Address().Type()) != n.counter || n.f.Layout().StoreSizeOf(v.AccessType()) == 0 {
-			continue
-		}
-		l := n.fates[v.Address()].line
-		if l == nil && n.isIndex(v.Address()) {
-			l = n.provedLine(v.Address())
-		}
-		if l != nil {
-			stride, ok := l.step.Int64()
-			walks = ok && stride != 0 && -maxStride < stride && stride < maxStride
+	layout, dom := n.f.Layout(), n.f.Dominators()
+	for v := range n.inner().Instrs() {
+		if v.IsSimple() && n.live[v] && dom.Dominates(v.Block(), n.inner().latch) &&
+			layout.IndexType(v.Address().Type()) == n.counter && layout.StoreSizeOf(v.AccessType()) > 0 && n.walks(v.Address()) {
+			return true
 		}
 	}
-	return walks && !n.f.Attrs().Has("null_pointer_is_valid")
+	return false
+}
+
+// walks reports whether each run of the body moves a pointer by one small number of bytes.
+func (n *nest) walks(address *ir.Value) bool {
+	const maxStride = 1 << 16
+	isSmall := func(step analysis.Expr) bool {
+		stride, ok := step.Int64()
+		return ok && stride != 0 && -maxStride < stride && stride < maxStride
+	}
+	if l := n.fates[address].line; l != nil {
+		return isSmall(l.step)
+	}
+	if n.carried[address] && address.Block() == n.inner().Header() {
+		_, step, ok := n.ev.Of(address).Affine(n.inner().Loop)
+		return ok && isSmall(step)
+	}
+	if address.Op() == ir.GEP && address.NumArgs() == 2 && n.isSteady(address.Arg(0)) && address.Arg(1).Type() == n.counter {
+		l, size := n.fates[address.Arg(1)].line, n.f.Layout().SizeOf(address.ElemType())
+		return l != nil && isSmall(l.step.Mul(n.ev.Const(size)))
+	}
+	return false
 }

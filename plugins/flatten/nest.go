@@ -3,6 +3,7 @@ package flatten
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -46,17 +47,20 @@ type nest struct {
 	ev     *analysis.Evolution
 	facts  *analysis.Facts // whenever the body runs
 
-	steady  map[*ir.Value]bool // of the values in the nest
-	carried map[*ir.Value]bool // phis in headers
-	fates   map[*ir.Value]fate // of the values in the innermost loop
-	live    map[*ir.Value]bool // the body needs them
-	final   map[*ir.Value]bool // between the loops, and needed only after the last row
-	lines   []*line            // the live values that are replaced
-	finals  []lastValue        // the uses after a loop that get a formula
+	steady    map[*ir.Value]bool // of the values in the nest
+	carried   map[*ir.Value]bool // phis in headers
+	fates     map[*ir.Value]fate // of the values in the innermost loop
+	live      map[*ir.Value]bool // the body needs them
+	final     map[*ir.Value]bool // between the loops, and needed only after the last row
+	stores    []*ir.Value        // between the loops; only the last row's matter
+	restarted []*ir.Value        // steps of carried values that each row used to start afresh
+	lines     []*line            // the live values that are replaced
+	finals    []lastValue        // the uses after a loop that get a formula
 
 	counter     *ir.Type
 	total       analysis.Expr   // the trips of the flat loop
 	needs       []analysis.Expr // what the run-time test must find not negative
+	copyable    func() error    // remembers checkCopy
 	mayOverflow bool            // the test must also multiply the trip counts
 }
 
@@ -73,6 +77,8 @@ func (n *nest) levelOf(b *ir.Block) *level {
 	return n.outer()
 }
 
+const effectOnEveryRow = "%s between the loops has an effect on every row"
+
 // checkBetween makes the quick checks of the code that is in outer and not in inner.
 func checkBetween(outer, inner *analysis.Loop) error {
 	switch {
@@ -87,9 +93,9 @@ func checkBetween(outer, inner *analysis.Loop) error {
 		}
 		for v := range b.Instrs() {
 			switch op := v.Op(); {
-			case op == ir.Br, op == ir.CondBr, op == ir.Switch, op == ir.Phi, isHint(v):
+			case op == ir.Br, op == ir.CondBr, op == ir.Switch, op == ir.Phi, op == ir.Store && v.IsSimple(), isHint(v):
 			case op == ir.Alloca, op.IsTerminator(), op.IsPad(), declaresScope(v), !analysis.IsRemovable(v):
-				return obstacle{v, "%s between the loops has an effect on every row"}
+				return obstacle{v, effectOnEveryRow}
 			}
 		}
 	}
@@ -105,11 +111,9 @@ func isHint(v *ir.Value) bool {
 // declaresScope reports whether v begins a promise about aliasing, which holds for one row only.
 func declaresScope(v *ir.Value) bool { return v.Intrinsic() == "llvm.experimental.noalias.scope.decl" }
 
-// fallbackMark is the loop property of a copy that was kept to fall back on.
-const fallbackMark = "llpass.loop.flatten.disable"
-
 func newNest(fl *flattener, inner *analysis.Loop, levels int) (*nest, error) {
 	n := &nest{flattener: fl, levels: make([]*level, levels)}
+	n.copyable = sync.OnceValue(n.checkCopy)
 	for i := range levels {
 		l := &level{Loop: ancestor(inner, levels-1-i)}
 		if err := l.checkForm(); err != nil {
@@ -139,8 +143,8 @@ func (l *level) checkForm() error {
 	if transform.IsColdLoop(l.Loop) {
 		return errors.New("the nest is a copy that seldom runs")
 	}
-	for id, i := l.latch.Terminator().Meta("llvm.loop"), 1; i < id.Len(); i++ {
-		switch id.At(i).At(0).Text() {
+	for _, property := range properties(l.latch) {
+		switch property.At(0).Text() {
 		case fallbackMark:
 			return errors.New("the nest is the fallback of one that was flattened")
 		case "llvm.loop.parallel_accesses":

@@ -7,61 +7,6 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// findCarried finds the phis that only the innermost loop changes: each starts
-// from a phi of the level around it, which takes back whatever it ends with.
-func (n *nest) findCarried() {
-	n.carried = map[*ir.Value]bool{}
-	for phi := range n.inner().Header().Phis() {
-		chain := []*ir.Value{phi}
-		for i := len(n.levels) - 1; i > 0 && phi != nil; i-- {
-			phi = carrier(n.levels[i-1], n.levels[i], phi)
-			chain = append(chain, phi)
-		}
-		for _, link := range chain {
-			if phi != nil {
-				n.carried[link] = true
-			}
-		}
-	}
-}
-
-// carrier returns the phi of outer that takes a phi of inner from row to row, or nil.
-func carrier(outer, inner *level, phi *ir.Value) *ir.Value {
-	from, last := phi.Incoming(inner.Entering()), phi
-	if !inner.atTop {
-		last = phi.Incoming(inner.latch)
-	}
-	for from.Op() == ir.Phi && from.NumArgs() == 1 && !outer.IsInvariant(from) {
-		from = from.Arg(0)
-	}
-	if from.Op() != ir.Phi || from.Block() != outer.Header() {
-		return nil
-	}
-	// arrives reports whether v is want on each of the ways that lead through the given blocks.
-	budget := 64
-	var arrives func(v, want *ir.Value, ways map[*ir.Block]bool) bool
-	arrives = func(v, want *ir.Value, ways map[*ir.Block]bool) bool {
-		if v == want {
-			return true
-		}
-		b := v.Block()
-		if budget--; budget < 0 || v.Op() != ir.Phi || !ways[b] || b == outer.Header() || inner.Contains(b) {
-			return false
-		}
-		for i, input := range v.Args() {
-			if ways[b.Pred(i)] && !arrives(input, want, ways) {
-				return false
-			}
-		}
-		return true
-	}
-	next := from.Incoming(outer.latch)
-	if !arrives(next, last, outer.after) || outer.without[outer.latch] && !arrives(next, from, outer.without) {
-		return nil
-	}
-	return from
-}
-
 // A lastValue is a formula for what a use sees after a level has ended.
 type lastValue struct {
 	use   ir.Use
@@ -86,6 +31,9 @@ func (n *nest) checkResults() error {
 			}
 			return a.Index - b.Index
 		})
+	}
+	for _, store := range n.stores {
+		uses = append(uses, ir.Use{User: store, Index: 0})
 	}
 	for ; len(uses) > 0; uses = uses[1:] {
 		more, err := n.checkResult(uses[0])

@@ -11,14 +11,15 @@ import (
 // A rewrite is a nest that holds the instructions of its flat loop, as yet unused.
 type rewrite struct {
 	*nest
-	test     *ir.Value   // whether the flat loop may run, or nil if it always may
-	goesOn   *ir.Value   // the new condition of the inner loop's counted branch
-	replaced []*ir.Value // for each line
+	test      *ir.Value   // whether the flat loop may run, or nil if it always may
+	goesOn    *ir.Value   // the new condition of the inner loop's counted branch
+	replaced  []*ir.Value // for each line
+	unrolling ir.Meta     // a property for the flat loop, if any
 }
 
 // prepare builds all that the flat loop needs, and changes neither edges nor behaviour.
 func (n *nest) prepare() *rewrite {
-	r := &rewrite{nest: n}
+	r := &rewrite{nest: n, unrolling: n.unrollHint()}
 	inner := n.inner()
 	x := n.expander(n.outer())
 	r.test = n.buildTest(x)
@@ -129,10 +130,16 @@ func (r *rewrite) apply() {
 	if r.test != nil {
 		r.keepFallback()
 	}
+	for _, step := range r.restarted {
+		transform.DropPoisonHints(step) // its value at the end of a row used to go nowhere
+	}
 	for i, l := range r.lines {
 		l.value.Replace(r.replaced[i])
 	}
 	r.inner().exit.From.Terminator().SetArg(0, r.goesOn)
+	if !r.unrolling.IsNil() {
+		addProperty(r.inner().latch, r.unrolling)
+	}
 	for _, l := range r.levels[:len(r.levels)-1] {
 		l.runOnce()
 	}
@@ -165,12 +172,7 @@ func (r *rewrite) keepFallback() {
 	}
 	removeUnused(blocks)
 	for _, l := range r.levels[1:] {
-		branch := clone.Block(l.latch).Terminator()
-		properties := []ir.Meta{}
-		for id, i := branch.Meta("llvm.loop"), 1; i < id.Len(); i++ {
-			properties = append(properties, id.At(i))
-		}
-		branch.SetMeta("llvm.loop", r.f.NewLoopID(append(properties, ir.MetaTuple(ir.MetaString(fallbackMark)))...))
+		addProperty(clone.Block(l.latch), ir.MetaTuple(ir.MetaString(fallbackMark)))
 	}
 }
 
