@@ -18,7 +18,7 @@ func (m *addressModel) describe(v *ir.Value) formula {
 	case v.Op() == ir.Phi && m.forest.IsHeader(v.Block()):
 		return m.describeCounter(v)
 	case v.Op() == ir.Phi:
-		return m.commonInput(v, func(*ir.Block) bool { return true })
+		return m.describeMerge(v)
 	case v.ExprOp() == ir.GEP:
 		return m.describeGEP(v)
 	case v.ExprOp() == ir.BitCast && t.IsPointer() && v.Arg(0).Type().IsPointer():
@@ -225,73 +225,4 @@ func extremeOperands(v *ir.Value) (picksFirst ir.Pred, first int) {
 		}
 	}
 	return 0, -1
-}
-
-// maxFormulaInputs is the most inputs of a phi that are compared.
-const maxFormulaInputs = 16
-
-// commonInput returns what a phi's inputs from the chosen blocks have in common.
-func (m *addressModel) commonInput(phi *ir.Value, chosen func(from *ir.Block) bool) formula {
-	if phi.NumArgs() > maxFormulaInputs {
-		return noFormula()
-	}
-	common, found := noFormula(), false
-	agreed := func(p, q poly.Poly) poly.Poly {
-		if p.Equal(q) {
-			return p
-		}
-		return poly.Invalid()
-	}
-	for i, input := range phi.Args() {
-		if !chosen(phi.Block().Pred(i)) {
-			continue
-		}
-		x := m.formulaAt(input, phi.Block())
-		if found {
-			if x.base != common.base {
-				return noFormula()
-			}
-			x = formula{x.base, agreed(x.residue, common.residue), agreed(x.signed, common.signed), agreed(x.unsigned, common.unsigned)}
-		}
-		common, found = x, true
-	}
-	return common
-}
-
-// describeCounter handles a phi in a loop's header. It describes the next value
-// in terms of the phi as an unknown, and sees whether the two are a fixed step apart.
-func (m *addressModel) describeCounter(phi *ir.Value) formula {
-	l, s, width := m.forest.Of(phi.Block()), m.space, m.bitsOf(phi.Type())
-	self, since := m.unknown(phi), len(m.recent)
-	m.remember(phi, self)
-	next := m.commonInput(phi, l.Contains)
-	if next.base != self.base || width > maxFormulaBits {
-		return self
-	}
-	counted := m.loop(l)
-	step := s.Residue(next.residue.Sub(self.residue), omega.Pow2(width))
-	if s.Varies(step, counted) {
-		return self
-	}
-	m.forget(since, func(x formula) bool {
-		return x.base == phi || s.Mentions(x.residue, self.residue) || s.Mentions(x.signed, self.residue) || s.Mentions(x.unsigned, self.residue)
-	})
-	start := m.commonInput(phi, func(from *ir.Block) bool { return !l.Contains(from) })
-	x := wrappingFormula(start.residue.Add(step.Mul(counted.Counter())))
-	x.base = start.base
-	exactly := func(signed bool) poly.Poly {
-		first, now := start.as(signed), self.as(signed)
-		if x.base == nil && next.as(signed).Valid() {
-			window := integerWindow(width, signed)
-			if now = s.Wrap(self.residue, window); !first.Valid() {
-				first = s.Wrap(start.residue, window)
-			}
-		}
-		if step := next.as(signed).Sub(now); !s.Varies(step, counted) {
-			return first.Add(step.Mul(counted.Counter()))
-		}
-		return poly.Invalid()
-	}
-	x.signed, x.unsigned = exactly(true), exactly(false)
-	return x
 }

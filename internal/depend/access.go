@@ -147,7 +147,8 @@ func (s *Space) symbolicSpans(a *Access, offset poly.Poly, context Context) []Fa
 			break
 		}
 		if offset = start; step.Degree() > 0 && offset.Degree() > 1 {
-			facts = append(facts, Within(step.Mul(context.Reach[i]), Signed(a.Bits)))
+			reach, window := context.Reach[i], Signed(a.Bits)
+			facts = append(facts, Within(step.Mul(reach), window), Or(Equal(step, nil), Within(reach.Scale(step.Content()), window)))
 		}
 	}
 	return facts

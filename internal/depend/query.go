@@ -204,8 +204,9 @@ func (s *Space) dependsOn(v poly.Var, l *Loop) bool {
 	if a.kind != leaf {
 		return a.arg.Any(func(w poly.Var) bool { return s.dependsOn(w, l) })
 	}
-	scope := a.scopes[0]
-	return scope.variesIn(l) && (scope.Loop == nil || scope.Loop == l || scope.Loop.counter != v)
+	return slices.ContainsFunc(a.scopes, func(scope Scope) bool {
+		return scope.variesIn(l) && (scope.Loop == nil || scope.Loop == l || scope.Loop.counter != v)
+	})
 }
 
 // isShared reports whether a value is the same at both accesses when they are in

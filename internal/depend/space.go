@@ -120,6 +120,31 @@ func (s *Space) Opaque(bounds Range, scope Scope, name func() string) poly.Poly 
 	return poly.Of(s.add(&atom{bounds: bounds, scopes: []Scope{scope}, name: name}))
 }
 
+// Either returns a new variable that is p where one fact holds, and 0 where another
+// does. One of them always holds, and which it is changes only as the scope says.
+func (s *Space) Either(p poly.Poly, holds, otherwise Fact, scope Scope) poly.Poly {
+	r := s.Range(p)
+	a := &atom{bounds: unbounded, scopes: []Scope{scope}}
+	if r.size().Valid() {
+		a.bounds = Range{smaller(r.Lo, zero), larger(r.Hi, zero)}
+	}
+	s.inheritScopes(a, p)
+	self := poly.Of(s.add(a))
+	a.facts = []Fact{Or(And(holds, Equal(self, p)), And(otherwise, Equal(self, nil)))}
+	return self
+}
+
+func (s *Space) inheritScopes(a *atom, from poly.Poly) {
+	for v := range from.Vars {
+		a.depth = max(a.depth, s.atom(v).depth+1)
+		for _, scope := range s.atom(v).scopes {
+			if !slices.Contains(a.scopes, scope) {
+				a.scopes = append(a.scopes, scope)
+			}
+		}
+	}
+}
+
 // slack returns a variable that may take any value in r. One equation may use it once.
 func (s *Space) slack(r Range) poly.Poly {
 	v, ok := s.slacks[r]
@@ -173,14 +198,7 @@ func (s *Space) apply(kind atomKind, arg poly.Poly, param Range, define func(a *
 		}
 	}
 	a := &atom{kind: kind, arg: arg, param: param, bounds: unbounded}
-	for v := range arg.Vars {
-		a.depth = max(a.depth, s.atom(v).depth+1)
-		for _, scope := range s.atom(v).scopes {
-			if !slices.Contains(a.scopes, scope) {
-				a.scopes = append(a.scopes, scope)
-			}
-		}
-	}
+	s.inheritScopes(a, arg)
 	if a.depth > maxDepth {
 		return poly.Invalid()
 	}

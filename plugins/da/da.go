@@ -11,6 +11,7 @@ package da
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -19,12 +20,14 @@ import (
 
 const allTests = "all"
 
+var tests = analysis.DependenceTests()
+
 var (
 	pairs       = pass.Bool("pairs", true, "print every pair of accesses; without it there are only remarks")
 	normalized  = pass.Bool("normalized-results", false, "turn a dependence round if it leads back in time")
 	delinearize = pass.Bool("delinearize", true, "split addresses into a subscript for each dimension")
 	exact       = pass.Bool("exact", true, "run the exact test after the classic ones")
-	onlyTest    = pass.String("enable-dependence-test", allTests, "the one test to run", append([]string{allTests}, analysis.DependenceTests()...)...)
+	onlyTest    = pass.String("enable-dependence-test", allTests, "run one test alone: "+strings.Join(tests, ", "), append(tests, allTests)...)
 	workLimit   = pass.Int("work-limit", analysis.DefaultDependenceWork, "the most constraints to handle for one pair")
 )
 

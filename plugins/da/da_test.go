@@ -13,6 +13,7 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/passtest"
+	"github.com/llpass/llpass/internal/doctest"
 	"github.com/llpass/llpass/internal/testenv"
 	"github.com/llpass/llpass/plugins/da"
 )
@@ -208,3 +209,5 @@ func TestDependencesThatMustBeFound(t *testing.T) {
 		t.Error("no file has a MUST-DEPEND line")
 	}
 }
+
+func TestManual(t *testing.T) { doctest.Run(t, "docs/passes.md", t.TempDir()) }

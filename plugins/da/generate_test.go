@@ -199,19 +199,23 @@ func (g *generator) statement(depth int) {
 	}
 }
 
-// when runs the body under a condition, and merges a number from both ways.
+// when runs the body under a condition, and merges a number and a pointer from both ways.
 func (g *generator) when(cond string, body func()) {
 	from, then, join, numbers, pointers := g.block, g.fresh("then"), g.fresh("join"), len(g.numbers), len(g.pointers)
-	otherwise := g.variable(64)
+	otherwise, before := g.variable(64), g.pointers[len(g.pointers)-1]
 	g.line("br i1 %s, label %%%s, label %%%s", cond, then, join)
 	g.start(then)
 	body()
-	taken, last := pick(g, otherwise, g.variable(64)), g.block
+	taken := pick(g, otherwise, g.variable(64), g.value("add %s i64 %s, %s", g.flags(), otherwise, g.parameter(64)))
+	after, last := g.pointers[len(g.pointers)-1], g.block
 	g.line("br label %%%s", join)
 	g.start(join)
 	g.numbers, g.pointers = g.numbers[:numbers], g.pointers[:pointers]
 	if merged := g.value("phi i64 [ %s, %%%s ], [ %s, %%%s ]", otherwise, from, taken, last); g.oneIn(3) {
 		g.numbers = append(g.numbers, number{merged, 64})
+	}
+	if before != after {
+		g.pointers = append(g.pointers, g.value("phi ptr [ %s, %%%s ], [ %s, %%%s ]", before, from, after, last))
 	}
 }
 
@@ -295,12 +299,13 @@ func (g *generator) countedLoop(depth, bits int, c course, rotated bool) {
 	for g.statement(depth); g.accesses < 5 && g.oneIn(2); {
 		g.statement(depth)
 	}
+	lastPointer := g.pointers[len(g.pointers)-1]
 	g.line("br label %%%s.latch", head)
 	g.start(head + ".latch")
 	g.line("%%%s.next = add %s i%d %s, %s", head, g.flags(), bits, counter, c.step)
 	g.line("%%%s.sum = add %s i%d %s, %s", head, g.flags(), sumBits, pick(g, sum, sum, g.variable(sumBits)), pick(g, "1", "2", "100", g.variable(sumBits)))
 	g.line("%%%s.pointer = getelementptr %s i32, ptr %s, i64 %s", head, pick(g, "inbounds", ""),
-		pick(g, pointer, g.pointers[len(g.pointers)-1]), pick(g, "1", "1", "-2", g.variable(64)))
+		pick(g, pointer, lastPointer), pick(g, "1", "1", "-2", g.variable(64)))
 	if rotated {
 		continueIf(g.value("icmp %s i%d %%%s.next, %s", c.test, bits, head, c.bound), head)
 	} else {

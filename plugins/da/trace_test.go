@@ -25,6 +25,23 @@ type event struct {
 	execution  int // the two events of a memmove share one
 }
 
+// count keeps the iteration of each loop, by its ID, as control takes an edge.
+func count(forest *analysis.LoopForest, counters []int64, from, to *ir.Block) {
+	if l := forest.Of(to); forest.IsHeader(to) {
+		if counters[l.ID()]++; !l.Contains(from) {
+			counters[l.ID()] = 0
+		}
+	}
+}
+
+func newEvent(forest *analysis.LoopForest, counters []int64, v *ir.Value, a interp.Access, execution int) event {
+	e := event{Access: a, instr: v, execution: execution}
+	for l := forest.Of(v.Block()); l != nil; l = l.Parent() {
+		e.iterations = slices.Insert(e.iterations, 0, counters[l.ID()])
+	}
+	return e
+}
+
 // trace returns the accesses of a call, or nil if it is undefined or long.
 func trace(p *interp.Program, f *ir.Func, args []*ir.Value) []event {
 	forest := analysis.Loops(f)
@@ -34,19 +51,9 @@ func trace(p *interp.Program, f *ir.Func, args []*ir.Value) []event {
 	tracer := &interp.Tracer{
 		Block: func(from, to *ir.Block) {
 			visits++
-			if l := forest.Of(to); forest.IsHeader(to) {
-				if counters[l.ID()]++; !l.Contains(from) {
-					counters[l.ID()] = 0
-				}
-			}
+			count(forest, counters, from, to)
 		},
-		Access: func(v *ir.Value, a interp.Access) {
-			e := event{Access: a, instr: v, execution: visits}
-			for l := forest.Of(v.Block()); l != nil; l = l.Parent() {
-				e.iterations = slices.Insert(e.iterations, 0, counters[l.ID()])
-			}
-			events = append(events, e)
-		},
+		Access: func(v *ir.Value, a interp.Access) { events = append(events, newEvent(forest, counters, v, a, visits)) },
 	}
 	if _, err := p.Call(f.Name(), args, interp.Options{MaxSteps: 2500, Trace: tracer}); err != nil {
 		return nil

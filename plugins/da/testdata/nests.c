@@ -3,6 +3,7 @@
 
 #define FOR(i, n) for (long i = 0; i < (n); i++)
 #define FORINT(i, n) for (int i = 0; i < (n); i++)
+#define FORSIZE(i, n) for (size_t i = 0; i < (n); i++)
 #define NEST(name, params, loops, first, second) \
   int name params { int s = 0; loops { first = s; s += second; } return s; }
 
@@ -30,6 +31,11 @@ NEST(row_above, (long n, long m, int a[n][m]), FOR(i, n) FOR(j, m), a[i][j], a[i
 NEST(int_rows, (int *a, int n, int m), FORINT(i, n) FORINT(j, m), a[i * m + j], a[i * m + j])
 // consistent flow [0 0 0|<]
 NEST(three_extents, (long n, long m, long o, int a[n][m][o]), FOR(i, n) FOR(j, m) FOR(k, o), a[i][j][k], a[i][j][k])
+// consistent flow [0 0|<]
+NEST(size_rows, (int *a, size_t n, size_t m), FORSIZE(i, n) FORSIZE(j, m), a[i * m + j], a[i * m + j])
+// consistent flow [0 0 0|<]
+NEST(size_planes, (int *a, size_t n, size_t m, size_t o), FORSIZE(i, n) FORSIZE(j, m) FORSIZE(k, o),
+     a[(i * m + j) * o + k], a[(i * m + j) * o + k])
 // consistent flow [1 0]
 NEST(fixed_rows, (int a[][100], long n), FOR(i, n) FOR(j, 100), a[i + 1][j], a[i][j])
 // consistent flow [1 -1]
@@ -87,3 +93,6 @@ int siblings(int *a) {
 
 // none
 void running_pointer(int *p) { FOR(i, 100) FOR(j, 100) *p++ = j; }
+
+// none
+void running_pointer_in_variable_rows(int *p, int n, int m) { FORINT(i, n) FORINT(j, m) *p++ = j; }
