@@ -162,15 +162,11 @@ func (f *benchFlags) measure(ctx context.Context, in *invocation) (*bench.Result
 		o.Pipelines = []string{"none"}
 	}
 	for _, list := range f.passes {
-		steps, err := pipeline.Parse(list)
+		name, err := f.define(ctx, config, list)
 		if err != nil {
 			return nil, err
 		}
-		name := list
-		if _, taken := config.Pipelines[name]; taken || name == "" {
-			name = "-passes=" + list
-		}
-		config.Pipelines[name], o.Pipelines = pipeline.Pipeline{Steps: steps}, append(o.Pipelines, name)
+		o.Pipelines = append(o.Pipelines, name)
 	}
 	if o.Host, err = f.host.options(config); err != nil {
 		return nil, err
@@ -192,4 +188,27 @@ func (f *benchFlags) measure(ctx context.Context, in *invocation) (*bench.Result
 	defer bar.Clear()
 	o.Progress = bar.Set
 	return bench.Run(ctx, o)
+}
+
+// define adds a -passes list to config as a pipeline, and returns its name.
+func (f *benchFlags) define(ctx context.Context, config *pipeline.Config, list string) (string, error) {
+	steps, err := pipeline.Parse(list)
+	if err != nil {
+		return "", err
+	}
+	// Checked later, a misspelt pass would be taken for this very pipeline.
+	h, err := f.host.newHost(config)
+	if err != nil {
+		return "", err
+	}
+	defer h.Close()
+	if err := h.Check(ctx, steps); err != nil {
+		return "", err
+	}
+	name := list
+	if _, taken := config.Pipelines[name]; taken || name == "" {
+		name = "-passes=" + list
+	}
+	config.Pipelines[name] = pipeline.Pipeline{Steps: steps}
+	return name, nil
 }

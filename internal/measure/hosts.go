@@ -60,11 +60,11 @@ func checkHosts(path string) error {
 	if err != nil {
 		return textfile.ReadError(path, err)
 	}
-	if _, err := exec.LookPath("parallel"); err != nil {
-		return errors.New("-hosts needs GNU parallel on PATH (Debian: parallel)")
-	}
 	for line := range strings.Lines(string(text)) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			if _, err := exec.LookPath("parallel"); err != nil {
+				return errors.New("-hosts needs GNU parallel on PATH (Debian: parallel)")
+			}
 			return nil
 		}
 	}

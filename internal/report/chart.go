@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -140,7 +141,7 @@ func newBar(x axis, cell *results.Cell, base, y float64) bar {
 	zero, end := x.at(1), x.at(cell.Change.Ratio)
 	b := bar{
 		X: min(zero, end), Y: y, Width: round(math.Abs(end - zero)), Height: barHeight - 1, Middle: y + (barHeight-1)/2,
-		Faint: !cell.Change.Significant, Text: cell.Delta(),
+		Faint: !cell.Change.Significant, Text: cell.Brief(),
 	}
 	if cell.Interval != nil {
 		b.Low, b.High = x.at(cell.Interval.Low/base), x.at(cell.Interval.High/base)
@@ -157,6 +158,7 @@ func shorten(name string) string {
 
 // A tuningChart shows the score of each trial, and the best so far as a line.
 type tuningChart struct {
+	Objective       string
 	Scores, Numbers []label
 	Dots            []dot
 	Line            string
@@ -170,7 +172,7 @@ type dot struct {
 }
 
 func newTuningChart(t *tune.History) *tuningChart {
-	const left, right, top, bottom = 56.0, 890.0, 16.0, 220.0 // of 900 by 250
+	const left, right, top, bottom = 56.0, 1230.0, 16.0, 150.0 // of 1240 by 170
 	scores := []float64{1}
 	for _, trial := range t.Trials {
 		if trial.Rejected == "" && trial.Score > 0 {
@@ -184,7 +186,11 @@ func newTuningChart(t *tune.History) *tuningChart {
 	x := func(i int) float64 { return round(left + (right-left)*(float64(i)+0.5)/float64(len(t.Trials))) }
 
 	c := &tuningChart{Scores: y.ticks(26), Line: fmt.Sprintf("M%g %g", left, y.at(1))}
-	every := int(math.Pow(10, math.Floor(math.Log10(max(1, float64(len(t.Trials))/1.5)))))
+	c.Objective = cmp.Or(map[string]string{"insts": "executed instructions", "size": "code size", "time": "compile time"}[t.Objective], t.Objective)
+	every := 1
+	for i := 0; len(t.Trials)/every > 12; i++ {
+		every *= []int{5, 2}[i%2]
+	}
 	for i, trial := range t.Trials {
 		d := dot{X: x(i), Y: y.at(min(trial.Score, worst)), Class: "trial", Tip: percent(trial.Score) + ": " + trial.Steps}
 		switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"html/template"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -119,7 +120,8 @@ func (t *tracer) record(ctx context.Context, step Step, text []byte) error {
 	}
 	f, now := module.Func(t.Function), ""
 	if f != nil { // a step on the whole module may have deleted it
-		now = f.String()
+		// The graph shows the predecessors, and their comments would crowd the differences.
+		now = regexp.MustCompile(`(?m): +; preds = .*`).ReplaceAllLiteralString(f.String(), ":")
 	}
 	if now == t.text {
 		return nil

@@ -49,6 +49,14 @@ func (c *Cell) Delta() string {
 	return fmt.Sprintf("%+.2f%%", (c.Change.Ratio-1)*100)
 }
 
+// Brief is like Delta, but gives a doubling or more as a factor.
+func (c *Cell) Brief() string {
+	if c.Change != nil && c.Change.Significant && c.Change.Ratio >= 2 {
+		return fmt.Sprintf("%.2f×", c.Change.Ratio)
+	}
+	return c.Delta()
+}
+
 // spread returns the interval's half-width as benchstat prints it.
 func (c *Cell) spread() string {
 	if c.Interval == nil {
@@ -80,28 +88,9 @@ func (t *Table) Grid() [][]string {
 	}
 	grid := [][]string{heading}
 	for _, row := range t.AllRows() {
-		var values []float64
-		for _, cell := range row.Cells {
-			if cell != nil {
-				values = append(values, cell.Value)
-			}
-		}
-		scaler := benchunit.CommonScale(values, benchunit.ClassOf(t.Unit))
 		line := []string{Printable(row.Name)}
 		for i, cell := range row.Cells {
-			var value, delta string
-			if cell != nil {
-				value, delta = scaler.Format(cell.Value), cell.Delta()
-			}
-			if cell != nil && t.Exact {
-				value = Grouped(cell.Value)
-			}
-			if cell != nil && !t.Exact && cell.Samples > 0 {
-				value += fmt.Sprintf(" ± %3s", cell.spread())
-				if cell.Change != nil {
-					delta += fmt.Sprintf(" (p=%.3f n=%d)", cell.Change.P, cell.Samples)
-				}
-			}
+			value, delta := t.cellText(cell)
 			if line = append(line, value); i > 0 {
 				line = append(line, delta)
 			}
@@ -112,6 +101,27 @@ func (t *Table) Grid() [][]string {
 		grid = append(grid, line)
 	}
 	return grid
+}
+
+func (t *Table) cellText(cell *Cell) (value, delta string) {
+	switch {
+	case cell == nil:
+		return "", ""
+	case t.Exact:
+		return Grouped(cell.Value), cell.Brief()
+	}
+	class, symbol := benchunit.ClassOf(t.Unit), "s"
+	if class == benchunit.Binary {
+		symbol = "B"
+	}
+	value, delta = benchunit.Scale(cell.Value, class)+symbol, cell.Brief()
+	if cell.Samples > 0 {
+		value += fmt.Sprintf(" ± %3s", cell.spread())
+		if cell.Change != nil {
+			delta += fmt.Sprintf(" (p=%.3f n=%d)", cell.Change.P, cell.Samples)
+		}
+	}
+	return value, delta
 }
 
 // IsWords reports whether a column of [Table.Grid] holds names or notes, rather than numbers.

@@ -195,3 +195,26 @@ func TestCountersMustAgree(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLoadKeepsLabelsApart(t *testing.T) {
+	dir := t.TempDir()
+	labels := []string{"a/b <c>", "none", "tuned-2", strings.Repeat("é", 300)}
+	for _, label := range labels {
+		set := &Set{}
+		set.Add("p", Executed, 1)
+		if err := os.WriteFile(filepath.Join(dir, FileName(label)), set.Bytes(), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	sets, err := Load([]string{dir})
+	if err != nil || len(sets) != 4 || sets[0].Label != "none" || sets[1].Label != labels[0] || sets[2].Label != "tuned-2" {
+		t.Fatalf("got %v, %v", sets, err)
+	}
+	other := filepath.Join(t.TempDir(), "none.txt")
+	if err := os.WriteFile(other, sets[0].Bytes(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if sets, err = Load([]string{filepath.Join(dir, "none.txt"), other}); err != nil || sets[0].Label == sets[1].Label {
+		t.Errorf("two files of one name: %v, %v", sets, err)
+	}
+}

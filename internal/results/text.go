@@ -85,17 +85,15 @@ func (t *Table) summary(column int) string {
 	switch {
 	case significant == 0:
 		return name + " ~"
-	case mean.Change.Ratio >= 2:
-		return fmt.Sprintf("%s %.1f×", name, mean.Change.Ratio)
 	case t.Unit == Executed && worse > 0 && len(t.Rows) > 1:
-		return fmt.Sprintf("%s %s (worse in %d of %d)", name, mean.Delta(), worse, len(t.Rows))
+		return fmt.Sprintf("%s %s (worse in %d of %d)", name, mean.Brief(), worse, len(t.Rows))
 	}
-	return name + " " + mean.Delta()
+	return name + " " + mean.Brief()
 }
 
 // Colour returns a comparison's text with gains in green and losses in red, for a terminal.
 func Colour(text []byte) []byte {
-	return regexp.MustCompile(` [-+]\d+\.\d\d%`).ReplaceAllFunc(text, func(change []byte) []byte {
+	return regexp.MustCompile(` \d+\.\d\d×| [-+]\d+\.\d\d%`).ReplaceAllFunc(text, func(change []byte) []byte {
 		colour := 31
 		if change[1] == '-' {
 			colour = 32
