@@ -58,7 +58,7 @@ func effectsOf(v *ir.Value) effectSet {
 func callEffects(v *ir.Value) effectSet {
 	name := v.Intrinsic()
 	effects, known := intrinsicEffects(name)
-	if known && effects&effectWrite != 0 && strings.HasPrefix(name, "llvm.mem") && !v.Arg(3).IsZero() {
+	if known && strings.HasPrefix(name, "llvm.mem") && v.NumCallArgs() > 3 && !v.Arg(3).IsZero() {
 		return effects | effectRead | effectHalt // volatile
 	}
 	if !known {
@@ -68,6 +68,11 @@ func callEffects(v *ir.Value) effectSet {
 		}
 		if v.Callee().Op() == ir.InlineAsm && strings.Contains(v.Callee().Ref(), "sideeffect") {
 			effects |= effectWrite
+		}
+		for i := 0; effects&effectRead == 0 && i < v.NumCallArgs(); i++ {
+			if v.ArgHasAttr(i, "byval") {
+				effects |= effectRead // to make the copy
+			}
 		}
 	}
 	if v.HasBundles() && name != "llvm.assume" {

@@ -75,6 +75,7 @@ func TestEffects(t *testing.T) {
 		{"call i32 @pure(i32 %x)", "removable"},
 		{"call i32 @pure(i32 %x) convergent", "removable unique"},
 		{`call i32 @pure(i32 %x) [ "novel"() ]`, "reads writes throws stops unique"},
+		{"call i32 @unknown(ptr byval(i32) %p) nounwind willreturn memory(none)", "reads removable"},
 		{"call i32 @spin(i32 %x)", "stops"},
 		{"call i32 @total(i32 %x)", "removable speculatable"},
 		{"call i32 @length(ptr %p)", "reads removable"},

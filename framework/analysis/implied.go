@@ -11,14 +11,6 @@ func Implies(cond *ir.Value, holds bool, other *ir.Value) (result, known bool) {
 	return decideCondition(other, []premise{{cond, ir.Bool(holds), true}}, logicDepth)
 }
 
-// ImpliesCmp is [Implies] for the scalar comparison "x p y", which need not exist.
-func ImpliesCmp(cond *ir.Value, holds bool, p ir.Pred, x, y *ir.Value) (result, known bool) {
-	if cond.Type() != ir.I1 || x.Type().IsVector() {
-		return false, false
-	}
-	return decideCmp(p, x, y, []premise{{cond, ir.Bool(holds), true}})
-}
-
 // ImpliedAt is [Implies] from the nearest branches, switches and assumptions that
 // lead to the instruction at. The tree dom may be nil, as for [RangeAt].
 func ImpliedAt(cond, at *ir.Value, dom *ir.Dominators) (result, known bool) {

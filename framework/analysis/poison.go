@@ -123,8 +123,8 @@ func isStrictIntrinsic(name string) bool {
 	return false
 }
 
-// PropagatesPoison reports whether the user is poison whenever the value that it uses is.
-func PropagatesPoison(use ir.Use) bool {
+// propagatesPoison reports whether the user is poison whenever the value that it uses is.
+func propagatesPoison(use ir.Use) bool {
 	switch op := use.User.Op(); op {
 	case ir.Select:
 		return use.Index == 0
@@ -137,8 +137,8 @@ func PropagatesPoison(use ir.Use) bool {
 	}
 }
 
-// PoisonIsUB reports whether the user has undefined behaviour if the value that it uses is poison.
-func PoisonIsUB(use ir.Use) bool {
+// poisonIsUB reports whether the user has undefined behaviour if the value that it uses is poison.
+func poisonIsUB(use ir.Use) bool {
 	switch v := use.User; v.Op() {
 	case ir.CondBr, ir.Switch, ir.IndirectBr, ir.Load, ir.CmpXchg, ir.AtomicRMW:
 		return use.Index == 0
@@ -198,7 +198,7 @@ func poisonFlowsTo(x, y *ir.Value, depth int) bool {
 		return false
 	}
 	for i, arg := range y.Args() {
-		if PropagatesPoison(ir.Use{User: y, Index: i}) && poisonFlowsTo(x, arg, depth-1) {
+		if propagatesPoison(ir.Use{User: y, Index: i}) && poisonFlowsTo(x, arg, depth-1) {
 			return true
 		}
 	}
@@ -214,12 +214,12 @@ func PoisonReachesUB(v, from *ir.Value) bool {
 		if n > 0 && slices.Contains(poisoned, w) {
 			return false // round a loop, and about to be computed afresh
 		}
-		for i := 0; i < w.NumArgs() && w.Op() != ir.Phi && w.Op() != ir.Switch || i == 0 && w.Op() == ir.Switch; i++ {
-			if use := (ir.Use{User: w, Index: i}); slices.Contains(poisoned, w.Arg(i)) {
-				if PoisonIsUB(use) {
+		for i, arg := range w.Args() {
+			if use := (ir.Use{User: w, Index: i}); slices.Contains(poisoned, arg) {
+				if poisonIsUB(use) {
 					return true
 				}
-				if PropagatesPoison(use) {
+				if propagatesPoison(use) {
 					poisoned = append(poisoned, w)
 				}
 			}

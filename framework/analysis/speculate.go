@@ -20,6 +20,9 @@ func IsSpeculatable(v *ir.Value) bool {
 		if v.HasBundles() || v.Has(ir.MustTail) || v.HasAttr("convergent") || v.CalledFunc() == nil {
 			return false
 		}
+		if v.Intrinsic() == "llvm.threadlocal.address" && v.Func().Attrs().Has("presplitcoroutine") {
+			return false // a coroutine may resume on another thread
+		}
 		if effects, known := intrinsicEffects(v.Intrinsic()); known {
 			return effects == 0 && !v.IsOpaqueCall()
 		}
@@ -163,7 +166,7 @@ func StripOffsets(layout *ir.DataLayout, address *ir.Value) (base *ir.Value, off
 				return address, offset
 			}
 		case ir.GEP:
-			step, ok := ConstantOffset(layout, address)
+			step, ok := constantGEPOffset(layout, address)
 			if !ok || step < 0 {
 				return address, offset
 			}
@@ -176,9 +179,9 @@ func StripOffsets(layout *ir.DataLayout, address *ir.Value) (base *ir.Value, off
 	return address, offset
 }
 
-// ConstantOffset returns the bytes that a GEP, instruction or constant, adds to its
+// constantGEPOffset returns the bytes that a GEP, instruction or constant, adds to its
 // base. It reports false unless the indices are constant and the offset fits in 32 bits.
-func ConstantOffset(layout *ir.DataLayout, gep *ir.Value) (int64, bool) {
+func constantGEPOffset(layout *ir.DataLayout, gep *ir.Value) (int64, bool) {
 	if !gep.Type().IsPointer() || gep.ElemType().IsScalable() {
 		return 0, false
 	}

@@ -194,23 +194,3 @@ func (t Target) MispredictPenalty() int {
 	}
 	return 0
 }
-
-// JumpTableSize returns the length of the table that the Switch v would jump
-// through, or 0 if it would become a tree of compares.
-func (t Target) JumpTableSize(v *ir.Value) int {
-	const leastCases, leastPercent = 4, 10
-	cases := v.NumArgs() - 1
-	if cases < leastCases || !t.HasLookupTables() || v.Arg(0).Type().Bits() > 64 {
-		return 0
-	}
-	low, _ := v.Arg(1).Int64()
-	high := low
-	for i := 2; i <= cases; i++ {
-		n, _ := v.Arg(i).Int64()
-		low, high = min(low, n), max(high, n)
-	}
-	if span := uint64(high - low); span < uint64(cases)*100/leastPercent {
-		return int(span) + 1
-	}
-	return 0
-}

@@ -108,7 +108,7 @@ func (g *generator) declare(format string, args ...any) {
 
 func (g *generator) define(width int, format string, args ...any) string {
 	g.next++
-	name := fmt.Sprint("%v", g.next)
+	name := fmt.Sprintf("%%v%d", g.next)
 	g.line("  %s = %s", name, fmt.Sprintf(format, args...))
 	g.values[width] = append(g.values[width], name)
 	return name
