@@ -56,11 +56,11 @@ func (p *plan) buildGuard(preheader *ir.Block) {
 	if long == nil {
 		long = ir.Bool(true)
 	}
+	p.guard.long = g.hold(long)
 	if p.split != nil {
-		p.buildSplitGuard(g, long)
+		p.buildSplitGuard(g)
 		return
 	}
-	p.guard.long = g.hold(long)
 	passes := ir.Bool(true)
 	for _, m := range p.margins {
 		passes = g.and(passes, g.holds(m))

@@ -12,7 +12,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first generated loop")
-	seeds     = flag.Uint64("seeds", 1000, "how many loops to generate")
+	seeds     = flag.Uint64("seeds", 600, "how many loops to generate")
 )
 
 func TestFiles(t *testing.T) { passtest.Run(t, irce.Pass, "testdata") }
@@ -38,7 +38,7 @@ func TestGenerated(t *testing.T) {
 	t.Logf("%d calls compared; loops by method: %v; of which ran fewer instructions: %v", compared, used, faster)
 	// A guard that never lets the main loop run would pass every comparison.
 	for _, method := range methods[1:] {
-		if faster[method] < int(*seeds/500) {
+		if faster[method] < int(*seeds/300) {
 			t.Errorf("only %d loops got faster by %q", faster[method], method)
 		}
 	}

@@ -128,23 +128,17 @@ func (s *survey) splitMargins(tests []*test, wait expr) (margins []margin, ok bo
 }
 
 // buildSplitGuard works out in front of the loop where its parts are to stop.
-func (p *plan) buildSplitGuard(g *guard, long *ir.Value) {
+func (p *plan) buildSplitGuard(g *guard) {
 	sp := p.split
-	var lasts []*ir.Value // of the main loop, counting from its own first iteration
-	counted := ir.Bool(true)
-	if sp.latch != nil {
-		counted = g.NonNegative(sp.latch.Needs...)
-	}
-	skipped := p.ev.Const(0)
+	skipped, passes := p.ev.Const(0), ir.Bool(true)
 	if sp.wait.IsValid() {
-		skipped, long, counted = sp.wait, g.and(long, counted), ir.Bool(true)
+		skipped = sp.wait
 	}
-	p.guard.long = g.hold(long)
-
+	var lasts []*ir.Value // of the main loop, counting from its own first iteration
 	if sp.latch != nil {
+		passes = g.NonNegative(sp.latch.Needs...)
 		lasts = append(lasts, g.Int(sp.latch.BackEdges.Sub(skipped), g.word))
 	}
-	passes := counted
 	for _, m := range p.margins {
 		passes = g.and(passes, g.holds(margin{high: m.high, low: m.low, slack: m.slack}))
 		for _, f := range m.falls {
@@ -182,10 +176,9 @@ func (sp *split) stopAt(g *guard, skipped expr, last *ir.Value) *ir.Value {
 
 // splitLoop makes the three loops. The original becomes the main one.
 //
-//	first -> [pre-loop] -> middle -> main loop -> selector -> post-loop
-//	  |                      |                       |           ^
-//	  +-- too short ---------+-- would fail at once -|-----------+
-//	                                                 +-> the latch's exit
+//	guard -> [pre-loop] -> main loop -> selector -> the latch's exit
+//	  |                                    |
+//	  +-- the main loop would not pay -----+-> post-loop
 func (p *plan) splitLoop() {
 	l, sp := p.root, p.split
 	header, first, back := l.Header(), l.Preheader(), backEdge(l)
@@ -206,12 +199,13 @@ func (p *plan) splitLoop() {
 		ir.AtEnd(first).CondBr(long, from, post.block)
 		post.take(first.Out(1), state)
 	}
-	if sp.wait.IsValid() {
-		from, state = p.addPreLoop(from, back, phis, state)
-	}
 	if passes := p.guard.passes.Arg(0); passes != ir.Bool(true) {
-		ir.AtEnd(from).CondBr(passes, from.Out(0).Split("mainloop"), post.block)
+		ir.AtEnd(from).CondBr(passes, from.Out(0).Split("irce.enter"), post.block)
 		post.take(from.Out(1), state)
+		from = from.Succ(0)
+	}
+	if sp.wait.IsValid() {
+		p.addPreLoop(from, back, phis, state)
 	}
 
 	next := inputsOf(back, phis)
@@ -233,12 +227,10 @@ func (p *plan) splitLoop() {
 	p.guard.release()
 }
 
-// addPreLoop puts the pre-loop between from and the main loop. It returns the block
-// that now leads to the main loop, and the state that it has.
-func (p *plan) addPreLoop(from *ir.Block, back ir.Edge, phis, state []*ir.Value) (*ir.Block, []*ir.Value) {
+// addPreLoop puts the pre-loop between from and the main loop.
+func (p *plan) addPreLoop(from *ir.Block, back ir.Edge, phis, state []*ir.Value) {
 	header := p.root.Header()
-	blocks := p.root.Blocks()
-	clone := transform.CloneBlocks(blocks, from, ".preloop")
+	clone := transform.CloneBlocks(p.root.Blocks(), from, ".preloop")
 	start, middle := newEntrance(clone.Block(header), "preloop", mapped(clone, phis)), newEntrance(header, "preloop.exit", phis)
 	if waits := p.guard.waits.Arg(0); waits == ir.Bool(true) {
 		ir.AtEnd(from).Br(start.block)
@@ -262,7 +254,6 @@ func (p *plan) addPreLoop(from *ir.Block, back ir.Edge, phis, state []*ir.Value)
 	}
 	middle.take(leave, next)
 	markCopy(leave.From)
-	return middle.block, middle.phis
 }
 
 // markCopy keeps any IRCE from splitting a loop again, but leaves it to be unrolled and vectorised.
