@@ -22,7 +22,11 @@ import (
 const (
 	DefaultInputs       = 200
 	DefaultProgramSteps = 2_000_000_000
-	callSteps           = 20_000
+)
+
+const (
+	callSteps  = 20_000
+	maxEndless = 40 // calls that run out of steps before a function is taken never to end
 )
 
 // A Request is a module to check, and how hard to try.
@@ -195,7 +199,7 @@ func (c *checker) tryProgram(maxSteps int64) *Finding {
 func (c *checker) tryFunction(f *ir.Func, mayAlias bool) *Finding {
 	inputs := newInputs(f, c.request.Seed, mayAlias)
 	var lacking, other string
-	compared := false
+	compared, endless := false, 0
 	for i := range cmp.Or(c.request.Inputs, DefaultInputs) {
 		call, ok := inputs.call(i)
 		if !ok {
@@ -217,6 +221,11 @@ func (c *checker) tryFunction(f *ir.Func, mayAlias bool) *Finding {
 			lacking = cmp.Or(lacking, outcome.Reason)
 		default:
 			other = cmp.Or(other, "no input gave a run to compare; the first: "+outcome.Reason)
+		}
+		if outcome.Before.Failed(interp.Limit) {
+			if endless++; endless == maxEndless && !compared {
+				break
+			}
 		}
 	}
 	if lacking != "" || !compared {

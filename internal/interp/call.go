@@ -143,6 +143,9 @@ func (m *machine) enter(fn *function) *frame {
 	if m.depth++; m.depth > maxDepth {
 		stop(Limit, "more than %d calls are in progress", maxDepth)
 	}
+	if m.steps+int64(m.depth) > m.checkpoint { // each call in progress has yet to be charged
+		m.poll()
+	}
 	fr := fn.spare
 	if fr == nil {
 		fr = &frame{fn: fn, regs: slices.Clone(fn.template)}

@@ -226,6 +226,8 @@ func (c intrinsicCall) float(name string) bool {
 		}})
 	case "powi", "ldexp", "lround", "llround", "lrint", "llrint":
 		c.mixedMath(name, f)
+	case "modf", "frexp", "sincos":
+		c.pairMath(name, f)
 	default:
 		compute, operands := findMath(name)
 		if compute == nil {

@@ -195,7 +195,7 @@ func (m *machine) fillLibraryVariable(name string, to bytesAt) bool {
 	case "stdin", "stdout", "stderr", "__stdinp", "__stdoutp", "__stderrp":
 		stream := strings.TrimSuffix(strings.TrimPrefix(name, "__"), "p")
 		to.setCell(0, m.pointerSize(), integer(m.external("libc."+stream).base))
-	case errnoName, "__libc_single_threaded":
+	case errnoName, virtualName, "__libc_single_threaded":
 	default:
 		return m.fillCharacterTable(name, to)
 	}

@@ -3,6 +3,8 @@ package interp
 import (
 	"math"
 	"strings"
+
+	"github.com/llpass/llpass/framework/ir"
 )
 
 type mathFunc func(x, y, z float64) float64
@@ -134,6 +136,38 @@ func (c intrinsicCall) mixedMath(name string, f floatFormat) {
 	}})
 }
 
+// pairMath returns a function with two results. That of frexp is an exponent.
+func pairMath(name string, f floatFormat) func(bits uint64) (first, second cell) {
+	return func(bits uint64) (first, second cell) {
+		x := f.native(bits)
+		switch name {
+		case "frexp":
+			fraction, exponent := math.Frexp(x)
+			return f.nativeCell(fraction), cell{bits: uint64(uint32(exponent))}
+		case "sincos":
+			return f.nativeCell(math.Sin(x)), f.nativeCell(math.Cos(x))
+		}
+		whole, fraction := math.Modf(x)
+		if math.IsInf(x, 0) {
+			fraction = math.Copysign(0, x)
+		}
+		return f.nativeCell(fraction), f.nativeCell(whole)
+	}
+}
+
+func (c intrinsicCall) pairMath(name string, f floatFormat) {
+	t := c.v.Type()
+	if !f.isNative() || t.Kind() != ir.StructKind || t.Len() != 2 || t.Field(1).Bits() != f.width && t.Field(1) != ir.I32 {
+		stop(Unsupported, "llvm.%s on this type", name)
+	}
+	compute, dst, x := pairMath(name, f), c.dst, c.arg(0)
+	c.do(func(r []cell) {
+		if r[dst], r[dst+1] = compute(r[x].bits); r[x].undef != 0 {
+			r[dst], r[dst+1] = poison, poison
+		}
+	})
+}
+
 func mathBuiltin(name string) builtin {
 	if b := mathBuiltinIn(name, doubleFormat); b != nil {
 		return b
@@ -146,17 +180,15 @@ func mathBuiltin(name string) builtin {
 
 func mathBuiltinIn(name string, f floatFormat) builtin {
 	switch name {
-	case "frexp":
-		return func(c *hostCall) cell {
-			fraction, exponent := math.Frexp(f.native(c.arg(0)))
-			c.storeInt(c.arg(1), 4, uint64(exponent))
-			return f.nativeCell(fraction)
+	case "frexp", "modf":
+		size := f.width / 8
+		if name == "frexp" {
+			size = 4
 		}
-	case "modf":
 		return func(c *hostCall) cell {
-			whole, fraction := math.Modf(f.native(c.arg(0)))
-			c.storeInt(c.arg(1), f.width/8, f.nativeCell(whole).bits)
-			return f.nativeCell(fraction)
+			fraction, rest := pairMath(name, f)(c.arg(0))
+			c.storeInt(c.arg(1), size, rest.bits)
+			return fraction
 		}
 	case "maxnum", "minnum", "maximum", "minimum", "maximumnum", "minimumnum", "powi":
 		return nil // only intrinsics have these names

@@ -134,7 +134,7 @@ const (
 
 // poll enforces the limits on steps and time.
 func (m *machine) poll() {
-	if m.steps > m.maxSteps {
+	if m.steps+int64(max(m.depth-1, 0)) > m.maxSteps {
 		stop(Limit, "more than %d steps", cmp.Or(m.options.MaxSteps, DefaultMaxSteps))
 	}
 	if ctx := m.options.Context; ctx != nil && ctx.Err() != nil {

@@ -95,10 +95,12 @@ func (m *machine) derives(info, base uint64) bool {
 			return false
 		}
 		if g.isExternal() {
-			if len(g.name) > len("_ZTIPKc") && m.objectAt(base).global != nil && m.objectAt(base).global.isExternal() {
-				stop(Unsupported, "the bases of @%s are not known", g.name)
+			parent := libraryBase(g.name)
+			if parent == "" {
+				return false
 			}
-			return false
+			info = m.libraryTypeInfo(parent)
+			continue
 		}
 		switch kind := m.objectAt(m.loadInt(info, int(size))).String(); {
 		case strings.Contains(kind, "__vmi_class_type_info"):
@@ -130,26 +132,8 @@ func unwindBuiltin(name string) builtin {
 		return setjmp
 	case "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk":
 		return longjmp
-	case "__cxa_allocate_exception":
-		return malloc
-	case "__cxa_free_exception":
-		return free
-	case "__cxa_throw":
-		return throwException
-	case "__cxa_get_exception_ptr":
-		return func(c *hostCall) cell { return c.cell(0) }
-	case "__cxa_begin_catch":
-		return beginCatch
-	case "__cxa_end_catch":
-		return endCatch
-	case "__cxa_rethrow":
-		return func(c *hostCall) cell {
-			e := c.innermostCaught()
-			e.rethrown = true
-			return c.throw(e.address)
-		}
 	}
-	return nil
+	return cxxBuiltin(name)
 }
 
 func setjmp(c *hostCall) cell {
@@ -173,47 +157,5 @@ func longjmp(c *hostCall) cell {
 		}
 	}
 	stop(Undefined, "a longjmp to a function that is not running")
-	return cell{}
-}
-
-func throwException(c *hostCall) cell {
-	if c.flight.exceptions == nil {
-		c.flight.exceptions = map[uint64]*exception{}
-	}
-	c.flight.exceptions[c.arg(0)] = &exception{address: c.arg(0), typeInfo: c.arg(1), destructor: c.arg(2)}
-	return c.throw(c.arg(0))
-}
-
-func beginCatch(c *hostCall) cell {
-	e := c.flight.exceptions[c.cell(0).bits]
-	if e == nil {
-		e = &exception{address: c.cell(0).bits}
-	}
-	e.handlers, e.rethrown = e.handlers+1, false
-	c.flight.caught = append(c.flight.caught, e)
-	if strings.HasPrefix(c.objectAt(e.typeInfo).String(), "@_ZTIP") { // a pointer is caught by value
-		return integer(c.loadInt(e.address, c.pointerSize()))
-	}
-	return c.cell(0)
-}
-
-func (c *hostCall) innermostCaught() *exception {
-	if len(c.flight.caught) == 0 {
-		stop(Aborted, "@%s is called outside a handler", c.name)
-	}
-	return c.flight.caught[len(c.flight.caught)-1]
-}
-
-func endCatch(c *hostCall) cell {
-	e := c.innermostCaught()
-	c.flight.caught = c.flight.caught[:len(c.flight.caught)-1]
-	if e.handlers--; e.handlers == 0 && !e.rethrown && e.typeInfo != 0 {
-		if unwinding := c.flight.thrown; e.destructor != 0 {
-			c.callBack(c.functionAt(integer(e.destructor)), integer(e.address))
-			c.flight.thrown = unwinding
-		}
-		delete(c.flight.exceptions, e.address)
-		c.free(e.address)
-	}
 	return cell{}
 }
