@@ -40,7 +40,7 @@ func (s *simplifier) mergeIntoPred(b *ir.Block) bool {
 
 func (s *simplifier) isReadyToMerge(b *ir.Block) bool {
 	const long = 256
-	if !followsAlone(b) {
+	if !s.followsAlone(b) {
 		return false
 	}
 	v := b.First()
@@ -50,9 +50,9 @@ func (s *simplifier) isReadyToMerge(b *ir.Block) bool {
 	return v == nil || !s.postpone(b)
 }
 
-func followsAlone(b *ir.Block) bool {
+func (s *simplifier) followsAlone(b *ir.Block) bool {
 	pred := singlePred(b)
-	return pred != nil && endsIn(pred, ir.Br) && b.Address() == nil
+	return pred != nil && endsIn(pred, ir.Br) && !s.isPinned(b)
 }
 
 // mergeExits makes all the blocks that end in op, which is Ret or Resume, jump to one that does.
@@ -108,13 +108,13 @@ func isDeoptimize(v *ir.Value) bool {
 // bypassEmptyBlock sends the predecessors of a block that only jumps straight to its target.
 func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 	succ := b.Succ(0)
-	if b.FirstNonPhi() != b.Terminator() || b == s.f.Entry() || b == succ || b.Address() != nil {
+	if b.FirstNonPhi() != b.Terminator() || b == s.f.Entry() || b == succ || s.isPinned(b) {
 		return false
 	}
 	if b.NumPreds() > 1 && (s.isLoopHeader(b) || s.isLoopHeader(succ)) && keepLoops.Get(s.c) {
 		return false
 	}
-	if followsAlone(succ) {
+	if b.HasPhis() && s.followsAlone(succ) {
 		return s.mergeIntoPred(succ)
 	}
 	if b.NumPreds() >= manyEdges && s.postpone(b) || !feedsOnlyPhis(b) || s.addsTooManyInputs(b) {
@@ -137,7 +137,7 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 		return false
 	}
 
-	forgetVariables(recordsIn(b), succ)
+	passRecords(b, succ)
 	for _, e := range edgesInto(b) {
 		if e.From != stays {
 			bypass(e)

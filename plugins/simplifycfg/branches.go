@@ -260,36 +260,3 @@ func isWidenable(cond *ir.Value) bool {
 	}
 	return isFree(cond) || cond.Op() == ir.And && cond.OnlyUser() != nil && (isFree(cond.Arg(0)) || isFree(cond.Arg(1)))
 }
-
-// simplifyIndirectBr drops the targets that an IndirectBr cannot have, and makes a plain branch of it if few are left.
-func (s *simplifier) simplifyIndirectBr(b *ir.Block) bool {
-	v, changed := b.Terminator(), false
-	seen := make(map[*ir.Block]bool, b.NumSuccs())
-	for i := b.NumSuccs() - 1; i >= 0; i-- {
-		succ := b.Succ(i)
-		if succ.Address() == nil || seen[succ] {
-			b.Out(i).Remove()
-			changed = s.did("indirectbr-target")
-		}
-		seen[succ] = true
-	}
-	address := v.Arg(0)
-	targets := slices.Collect(b.Succs())
-	if address.Op() == ir.Select && address.Arg(1).Op() == ir.BlockAddress && address.Arg(2).Op() == ir.BlockAddress {
-		targets = slices.DeleteFunc([]*ir.Block{s.f.BlockAt(address.Arg(1)), s.f.BlockAt(address.Arg(2))},
-			func(to *ir.Block) bool { return !seen[to] })
-	} else if len(targets) > 1 {
-		return changed
-	}
-	switch at := ir.Before(v); len(targets) {
-	case 0:
-		at.Unreachable()
-	case 1:
-		at.Br(targets[0])
-	default:
-		weights, _ := address.Weights()
-		at.CondBr(address.Arg(0), targets[0], targets[1]).SetWeights(weights...)
-	}
-	s.dropIfDead(address)
-	return s.did("indirectbr-to-branch")
-}

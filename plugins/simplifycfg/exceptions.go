@@ -26,13 +26,18 @@ func (s *simplifier) simplifyInvoke(v *ir.Value) {
 	}
 }
 
-// catchesFaults reports whether the function's handlers also catch hardware faults, which nounwind does not rule out.
-func (s *simplifier) catchesFaults() bool {
+// personality returns the name of the routine that handles the function's exceptions.
+func (s *simplifier) personality() string {
 	routine := s.f.Global().Personality()
 	for routine.Op() == ir.ConstExpr {
 		routine = routine.Arg(0)
 	}
-	if name := routine.Name(); name == "__C_specific_handler" || strings.HasPrefix(name, "_except_handler") {
+	return routine.Name()
+}
+
+// catchesFaults reports whether the function's handlers also catch hardware faults, which nounwind does not rule out.
+func (s *simplifier) catchesFaults() bool {
+	if name := s.personality(); name == "__C_specific_handler" || strings.HasPrefix(name, "_except_handler") {
 		return true
 	}
 	return slices.ContainsFunc(s.f.Module().NamedMeta("llvm.module.flags"), func(flag ir.Meta) bool {
@@ -60,6 +65,10 @@ func (s *simplifier) dropCatchEdge(e ir.Edge) bool {
 	unwind, handlers := b.Terminator().UnwindDest(), b.NumSuccs()
 	if unwind != nil {
 		handlers--
+	}
+	// Outside .NET a handler's pad may run a constructor or a filter, which need not return.
+	if e.Index < handlers && s.personality() != "ProcessCLRException" {
+		return false
 	}
 	if e.Index == handlers || handlers > 1 {
 		e.Remove()

@@ -38,7 +38,7 @@ func (w *barrier) letsPass(v *ir.Value) bool {
 func (s *simplifier) hoistCommonCode(b *ir.Block) bool {
 	row := make([]*ir.Value, 0, 4)
 	for succ := range b.Succs() {
-		if succ == b || succ.HasPhis() || succ.Address() != nil || succ.NumPreds() > 1 && (endsIn(b, ir.CondBr) || succ.OnlyPred() != b) {
+		if succ == b || succ.HasPhis() || s.isPinned(succ) || succ.NumPreds() > 1 && (endsIn(b, ir.CondBr) || succ.OnlyPred() != b) {
 			return false
 		}
 		if !isBare(succ) || !endsIn(succ, ir.Unreachable) || endsIn(b, ir.CondBr) {

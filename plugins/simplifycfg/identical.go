@@ -12,7 +12,7 @@ func (s *simplifier) mergeIdenticalBlocks() {
 	beyondPads := mergeIdentical.Get(s.c)
 	candidates := make([]*ir.Block, 0, 16)
 	for b := range s.f.Blocks() {
-		if b.HasPhis() || isBare(b) || b.Address() != nil || b.NumPreds() == 0 {
+		if b.HasPhis() || isBare(b) || s.isPinned(b) || b.NumPreds() == 0 {
 			continue
 		}
 		emptyPad := b.First().Op() == ir.LandingPad && b.First().Next().Op() == ir.Br

@@ -54,6 +54,9 @@ type simplifier struct {
 	// keepBranches spares conditional branches for a fuzzer, whose coverage counts them.
 	keepBranches bool
 
+	// Addresses that were taken for an IndirectBr mean nothing once the last is gone, unless the code still names them.
+	hadIndirectBr, addressesAreSpent bool
+
 	worklist
 	tests priorTests
 }
@@ -77,6 +80,7 @@ func run(c *pass.Context, f *ir.Func) error {
 
 func (s *simplifier) simplifyFunc() {
 	s.target, s.keepBranches = analysis.TargetOf(s.f), s.f.Attrs().Has("optforfuzzing")
+	s.hadIndirectBr, s.addressesAreSpent = false, false
 	s.fuel = fuelPerValue * (s.f.NumValues() + 8)
 	for round := 0; round < maxRounds && s.fuel > 0; round++ {
 		before := s.f.Version()
@@ -100,11 +104,13 @@ func (s *simplifier) tidyFunc() {
 	blocks := 0
 	for b := range s.f.Blocks() {
 		s.cutDeadEnd(b)
+		s.hadIndirectBr = s.hadIndirectBr || endsIn(b, ir.IndirectBr)
 		blocks++
 	}
 	if s.findLoopHeaders() < blocks {
 		s.removeUnreachable()
 	}
+	s.addressesAreSpent = s.hadIndirectBr && !mayUseAddresses(s.f)
 	s.mergeExits(ir.Ret, "common.ret")
 	if s.f.Global().Personality() != nil {
 		s.mergeExits(ir.Resume, "common.resume")

@@ -211,11 +211,9 @@ func (t *tail) isProfitable(row []*ir.Value) bool {
 			continue
 		}
 		phis++
-		// A GEP folds into its access only within one block, and a phi would keep a stack slot out of registers.
+		// An address folds into its access only within one block.
 		isAddress := row[0].Op() == ir.Load || row[0].Op() == ir.Store && i == 1
-		if isAddress && slices.ContainsFunc(row, func(v *ir.Value) bool {
-			return v.Arg(i).ExprOp() == ir.GEP || v.Arg(i).Op() == ir.Alloca
-		}) {
+		if isAddress && slices.ContainsFunc(row, func(v *ir.Value) bool { return v.Arg(i).ExprOp() == ir.GEP }) {
 			return false
 		}
 	}

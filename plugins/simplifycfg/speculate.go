@@ -147,7 +147,7 @@ func (s *simplifier) areArmsCheap(d diamond) bool {
 		if arm == nil {
 			continue
 		}
-		if arm.Address() != nil {
+		if s.isPinned(arm) {
 			return false
 		}
 		limit := count + maxSpeculationDepth.Get(s.c)
@@ -185,7 +185,7 @@ func (s *simplifier) speculateTriangle(b *ir.Block) bool {
 	}
 	arm := d.arms[side]
 	v, ok := onlyWork(arm)
-	if !ok || arm.Address() != nil || !speculateBlocks.Get(s.c) || s.isRarelyRun(d) {
+	if !ok || s.isPinned(arm) || !speculateBlocks.Get(s.c) || s.isRarelyRun(d) {
 		return false
 	}
 	budget := phiFoldingThreshold.Get(s.c)

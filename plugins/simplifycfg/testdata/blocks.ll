@@ -219,6 +219,16 @@ two:
   ret i32 2
 }
 
+; Once the jump is direct, nothing gives the address a meaning.
+; fires: merged-block
+; run: @spent_address(i1 true) == 1
+define i32 @spent_address(i1 %c) {
+  %to = select i1 %c, ptr blockaddress(@spent_address, %one), ptr blockaddress(@spent_address, %one)
+  indirectbr ptr %to, [label %one]
+one:
+  ret i32 1
+}
+
 ; fires: indirectbr-target
 define void @needless_targets(ptr %slot, ptr %to) {
   store ptr blockaddress(@needless_targets, %one), ptr %slot

@@ -9,6 +9,7 @@ declare void @raise(i32) noreturn
 declare void @llvm.lifetime.end.p0(ptr)
 declare i32 @__gxx_personality_v0(...)
 declare i32 @__C_specific_handler(...)
+declare i32 @ProcessCLRException(...)
 declare i32 @__CxxFrameHandler3(...)
 
 @type = constant i8 0
@@ -229,7 +230,23 @@ second:
 }
 
 ; fires: edge-to-unreachable
-define void @unreachable_handler() personality ptr @__CxxFrameHandler3 {
+define void @unreachable_handler() personality ptr @ProcessCLRException {
+entry:
+  invoke void @work() to label %out unwind label %pad
+out:
+  ret void
+pad:
+  %s = catchswitch within none [label %first, label %second] unwind to caller
+first:
+  %a = catchpad within %s [ptr @type, i32 0, ptr null]
+  catchret from %a to label %out
+second:
+  %b = catchpad within %s [ptr null, i32 0, ptr null]
+  unreachable
+}
+
+; declines: edge-to-unreachable
+define void @handler_may_construct() personality ptr @__CxxFrameHandler3 {
 entry:
   invoke void @work() to label %out unwind label %pad
 out:
@@ -245,7 +262,7 @@ second:
 }
 
 ; fires: edge-to-unreachable
-define void @only_handler_unreachable() personality ptr @__CxxFrameHandler3 {
+define void @only_handler_unreachable() personality ptr @ProcessCLRException {
 entry:
   invoke void @work() to label %out unwind label %pad
 out:
