@@ -19,8 +19,8 @@ func properties(latch *ir.Block) []ir.Meta {
 	return list
 }
 
-func addProperty(latch *ir.Block, property ir.Meta) {
-	latch.Terminator().SetMeta("llvm.loop", latch.Func().NewLoopID(append(properties(latch), property)...))
+func addProperties(latch *ir.Block, more ...ir.Meta) {
+	latch.Terminator().SetMeta("llvm.loop", latch.Func().NewLoopID(append(properties(latch), more...)...))
 }
 
 func numberProperty(name string, n int64) ir.Meta {
@@ -34,45 +34,47 @@ const (
 	vectorUnrolling = 4
 )
 
-// unrollHint returns a loop property that keeps the unrolling which LLVM gives rows of
-// a constant length and not the flat loop, or the zero Meta. Without it, they would get slower.
-func (n *nest) unrollHint() ir.Meta {
+// unrollHints returns loop properties that keep the unrolling which LLVM gives rows of
+// a constant length and not the flat loop. Without them, such rows would get slower.
+func (n *nest) unrollHints() []ir.Meta {
 	inner, attrs := n.inner(), n.f.Attrs()
 	length, isConst := inner.trips().Int64()
 	if !isConst || length < 2 || len(inner.Children()) > 0 || attrs.Has("optsize") || attrs.Has("minsize") {
-		return ir.Meta{}
+		return nil
 	}
 	for _, property := range properties(inner.latch) {
 		if name := property.At(0).Text(); strings.HasPrefix(name, "llvm.loop.") && name != "llvm.loop.mustprogress" {
-			return ir.Meta{} // the programmer, or -fno-unroll-loops, has spoken
+			return nil // the programmer, or -fno-unroll-loops, has spoken
 		}
 	}
-	size, staysScalar := int64(0), len(inner.Exits()) > 1
+	size, staysScalar, storesAtTimes := int64(0), len(inner.Exits()) > 1, false
 	target := analysis.TargetOf(n.f)
 	for v := range inner.Instrs() {
 		if n.live[v] && n.fates[v].line == nil && !isHint(v) {
 			size += int64(target.Size(v))
 			staysScalar = staysScalar || n.stopsVectoriser(v)
+			storesAtTimes = storesAtTimes || v.Op() == ir.Store && !n.f.Dominators().Dominates(v.Block(), inner.latch)
 		}
 	}
+	byRows, wasUnrolled := numberProperty("llvm.loop.unroll.count", length), length <= unrolledRowSize/max(size, 1)
 	switch {
-	case staysScalar && length <= unrolledRowSize/max(size, 1):
-		return numberProperty("llvm.loop.unroll.count", length)
-	case !staysScalar && size <= smallBodySize:
-		return ir.MetaTuple(ir.MetaString("llvm.loop.vectorize.followup_vectorized"),
-			numberProperty("llvm.loop.isvectorized", 1), numberProperty("llvm.loop.unroll.count", vectorUnrolling))
+	case wasUnrolled && storesAtTimes: // as vectors, these would branch lane by lane
+		return []ir.Meta{byRows, numberProperty("llvm.loop.vectorize.width", 1), numberProperty("llvm.loop.interleave.count", 1)}
+	case wasUnrolled && staysScalar:
+		return []ir.Meta{byRows}
+	case !staysScalar && !storesAtTimes && size <= smallBodySize:
+		return []ir.Meta{ir.MetaTuple(ir.MetaString("llvm.loop.vectorize.followup_vectorized"),
+			numberProperty("llvm.loop.isvectorized", 1), numberProperty("llvm.loop.unroll.count", vectorUnrolling))}
 	}
-	return ir.Meta{}
+	return nil
 }
 
-// stopsVectoriser guesses whether v keeps LLVM from making good vector code of the flat loop.
+// stopsVectoriser guesses whether v keeps LLVM from vectorising the flat loop.
 func (n *nest) stopsVectoriser(v *ir.Value) bool {
 	address := v.Address()
 	if address == nil {
 		return v.Op().IsCall() && v.Intrinsic() == ""
 	}
-	if _, _, isAffine := n.ev.Of(address).Affine(n.inner().Loop); !isAffine && !n.isIndex(address) || !v.IsSimple() {
-		return true
-	}
-	return v.Op() == ir.Store && !n.f.Dominators().Dominates(v.Block(), n.inner().latch)
+	_, _, isAffine := n.ev.Of(address).Affine(n.inner().Loop)
+	return !v.IsSimple() || !isAffine && !n.isIndex(address)
 }

@@ -11,15 +11,15 @@ import (
 // A rewrite is a nest that holds the instructions of its flat loop, as yet unused.
 type rewrite struct {
 	*nest
-	test      *ir.Value   // whether the flat loop may run, or nil if it always may
-	goesOn    *ir.Value   // the new condition of the inner loop's counted branch
-	replaced  []*ir.Value // for each line
-	unrolling ir.Meta     // a property for the flat loop, if any
+	test     *ir.Value   // whether the flat loop may run, or nil if it always may
+	goesOn   *ir.Value   // the new condition of the inner loop's counted branch
+	replaced []*ir.Value // for each line
+	hints    []ir.Meta   // properties for the flat loop
 }
 
 // prepare builds all that the flat loop needs, and changes neither edges nor behaviour.
 func (n *nest) prepare() *rewrite {
-	r := &rewrite{nest: n, unrolling: n.unrollHint()}
+	r := &rewrite{nest: n, hints: n.unrollHints()}
 	inner := n.inner()
 	x := n.expander(n.outer())
 	r.test = n.buildTest(x)
@@ -137,8 +137,8 @@ func (r *rewrite) apply() {
 		l.value.Replace(r.replaced[i])
 	}
 	r.inner().exit.From.Terminator().SetArg(0, r.goesOn)
-	if !r.unrolling.IsNil() {
-		addProperty(r.inner().latch, r.unrolling)
+	if len(r.hints) > 0 {
+		addProperties(r.inner().latch, r.hints...)
 	}
 	for _, l := range r.levels[:len(r.levels)-1] {
 		l.runOnce()
@@ -172,7 +172,7 @@ func (r *rewrite) keepFallback() {
 	}
 	removeUnused(blocks)
 	for _, l := range r.levels[1:] {
-		addProperty(clone.Block(l.latch), ir.MetaTuple(ir.MetaString(fallbackMark)))
+		addProperties(clone.Block(l.latch), ir.MetaTuple(ir.MetaString(fallbackMark)))
 	}
 }
 
