@@ -28,6 +28,7 @@ type Evolution struct {
 	counts   map[loopExit]*exitCount
 	limits   map[*Loop][]poly.Poly
 	assumes  map[*ir.Block][]*ir.Value
+	edges    map[ir.Edge][]symbolic.Fact
 	entries  map[*Loop]*Facts
 	depth    int // of values that wait for their operands
 	counting int // likewise of exit counts
@@ -66,6 +67,7 @@ var evolutions = &ir.Analysis[*Evolution]{Compute: func(f *ir.Func) *Evolution {
 		f: f, loops: Loops(f), dom: f.Dominators(),
 		values: map[*ir.Value]*readings{}, counters: map[*Loop]poly.Var{}, counts: map[loopExit]*exitCount{},
 		limits: map[*Loop][]poly.Poly{}, assumes: map[*ir.Block][]*ir.Value{}, entries: map[*Loop]*Facts{},
+		edges: map[ir.Edge][]symbolic.Fact{},
 	}
 }}
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Facts is what is known about expressions at one place: from the branches and
-// assumptions that dominate it, and from the trip counts of loops.
+// assumptions that dominate it, and from the trip counts of the loops around it.
 type Facts struct {
 	ev      *Evolution
 	context *symbolic.Context
@@ -45,6 +45,10 @@ func (ev *Evolution) gather(facts []symbolic.Fact, b *ir.Block) *Facts {
 		if above == nil || len(facts) >= maxFacts {
 			break
 		}
+		if l := ev.loops.Of(above); l != nil && !l.Contains(place) {
+			b = l.header // what held on the last iteration of an earlier loop seldom helps
+			continue
+		}
 		if e, ok := ev.onlyWayIn(b, above); ok {
 			facts = ev.edgeFacts(facts, e)
 		}
@@ -53,7 +57,7 @@ func (ev *Evolution) gather(facts []symbolic.Fact, b *ir.Block) *Facts {
 	slices.Reverse(facts)
 	return &Facts{ev, ev.table.NewContext(facts, func(counter *symbolic.Atom) []poly.Poly {
 		// A count takes for granted whatever guards its loop.
-		if l, _ := counter.Owner.(*Loop); ev.dom.Dominates(l.header, place) {
+		if l, _ := counter.Owner.(*Loop); l.Contains(place) {
 			return ev.counterLimits(l)
 		}
 		return nil
@@ -73,13 +77,16 @@ func (ev *Evolution) onlyWayIn(b, above *ir.Block) (ir.Edge, bool) {
 }
 
 func (ev *Evolution) edgeFacts(facts []symbolic.Fact, e ir.Edge) []symbolic.Fact {
+	own, ok := ev.edges[e]
 	switch branch := e.From.Terminator(); {
+	case ok:
 	case branch.Op() == ir.CondBr:
-		return ev.conditionFacts(facts, branch.Arg(0), e.Index == 0)
+		own = ev.conditionFacts(nil, branch.Arg(0), e.Index == 0)
+		ev.edges[e] = own
 	case branch.Op() == ir.Switch && e.Index > 0:
-		return ev.comparisonFacts(facts, ir.EQ, branch.Arg(0), branch.Arg(e.Index))
+		own = ev.comparisonFacts(nil, ir.EQ, branch.Arg(0), branch.Arg(e.Index))
 	}
-	return facts
+	return append(facts, own...)
 }
 
 // assumed adds what b passes to llvm.assume.

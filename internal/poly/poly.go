@@ -129,31 +129,76 @@ func (p Poly) Constant() (omega.Int, bool) {
 
 // Add returns p + q.
 func (p Poly) Add(q Poly) Poly {
-	switch {
-	case len(p) == 0:
+	if len(p) == 0 {
 		return q
-	case len(q) == 0:
+	}
+	return p.merge(q, omega.Int.Add)
+}
+
+// merge combines the coefficients of like terms with op, which leaves x alone when given x and 0.
+func (p Poly) merge(q Poly, op func(x, y omega.Int) omega.Int) Poly {
+	if len(q) == 0 {
 		return p
 	}
-	return Sum(slices.Concat(p, q))
+	sum := make(Poly, 0, len(p)+len(q))
+	for _, t := range q {
+		for len(p) > 0 && p[0].compare(t.Monomial) < 0 {
+			sum, p = append(sum, p[0]), p[1:]
+		}
+		var like omega.Int
+		if len(p) > 0 && p[0].Monomial == t.Monomial {
+			like, p = p[0].Coef, p[1:]
+		}
+		if t.Coef = op(like, t.Coef); !t.Coef.Valid() {
+			return Invalid()
+		} else if !t.Coef.IsZero() {
+			sum = append(sum, t)
+		}
+	}
+	if sum = append(sum, p...); len(sum) > maxTerms || !sum.Valid() {
+		return Invalid()
+	}
+	return sum
 }
 
 // Plus returns p + n.
 func (p Poly) Plus(n int64) Poly { return p.Add(N(n)) }
 
 // Sub returns p - q.
-func (p Poly) Sub(q Poly) Poly { return p.Add(q.Neg()) }
+func (p Poly) Sub(q Poly) Poly { return p.merge(q, omega.Int.Sub) }
 
 // Neg returns -p.
-func (p Poly) Neg() Poly { return p.Scale(omega.N(-1)) }
+func (p Poly) Neg() Poly { return Poly(nil).Sub(p) }
 
 // Scale returns c * p.
-func (p Poly) Scale(c omega.Int) Poly { return p.Mul(Const(c)) }
+func (p Poly) Scale(c omega.Int) Poly {
+	switch {
+	case !p.Valid() || !c.Valid():
+		return Invalid()
+	case c.IsZero():
+		return nil
+	case c == omega.N(1):
+		return p
+	}
+	scaled := slices.Clone(p)
+	for i := range scaled {
+		if scaled[i].Coef = scaled[i].Coef.Mul(c); !scaled[i].Coef.Valid() {
+			return Invalid()
+		}
+	}
+	return scaled
+}
 
 // Mul returns p * q.
 func (p Poly) Mul(q Poly) Poly {
 	if !p.Valid() || !q.Valid() {
 		return Invalid()
+	}
+	if c, ok := q.Constant(); ok {
+		return p.Scale(c)
+	}
+	if c, ok := p.Constant(); ok {
+		return q.Scale(c)
 	}
 	terms := make([]Term, 0, len(p)*len(q))
 	for _, s := range p {

@@ -23,14 +23,15 @@ type Context struct {
 	active  []poly.Poly // none is negative
 	limited []poly.Var  // the counters whose limits have been asked for
 	learned map[poly.Var]Interval
-	bounds  map[poly.Var]Interval // a cache
+	bounds  map[poly.Var]Interval  // a cache
+	simple  map[poly.Var]poly.Poly // likewise
 	waking  bool
 }
 
 // NewContext returns a context with the given facts, the earliest first. The
 // function limits returns values that a counter never exceeds.
 func (t *Table) NewContext(facts []Fact, limits func(*Atom) []poly.Poly) *Context {
-	return &Context{table: t, limits: limits, waiting: facts, learned: map[poly.Var]Interval{}, bounds: map[poly.Var]Interval{}}
+	return &Context{table: t, limits: limits, waiting: facts, learned: map[poly.Var]Interval{}, bounds: map[poly.Var]Interval{}, simple: map[poly.Var]poly.Poly{}}
 }
 
 // With returns a context that also knows that none of ps is negative.
@@ -48,7 +49,7 @@ const maxLimited = 16
 
 // wake activates the facts that bear on p.
 func (c *Context) wake(p poly.Poly) {
-	if c.waking {
+	if c.waking || p.Degree() == 0 {
 		return
 	}
 	c.waking = true
@@ -126,6 +127,7 @@ func (c *Context) activate(fact Fact) {
 		return
 	}
 	c.active = append(c.active, p)
+	clear(c.simple)
 	for _, term := range p { // what it says of each variable, given the others' bounds
 		if x, ok := term.Linear(); ok {
 			own := poly.Poly{term}
@@ -172,6 +174,7 @@ func (c *Context) narrow(x poly.Var, in Interval) {
 	}
 	c.learned[x] = in
 	clear(c.bounds)
+	clear(c.simple)
 	a := c.table.Atom(x)
 	if y, ok := Single(a.Arg); ok && a.Kind == Wrap {
 		// Both readings of one machine integer agree where both are defined.
@@ -222,23 +225,32 @@ func (c *Context) simplify(p poly.Poly) poly.Poly {
 		return p
 	}
 	return rewrite(p, func(x poly.Var) poly.Poly {
-		a := c.table.Atom(x)
-		if a.size == 1 {
-			return poly.Of(x)
+		q, ok := c.simple[x]
+		if !ok {
+			q = c.simplifyAtom(x)
+			c.simple[x] = q
 		}
-		arg := c.simplify(a.Arg)
-		switch {
-		case a.Kind == Wrap:
-			return c.simplifyWrap(arg, a.Window)
-		case a.Kind == Floor:
-			return c.table.Floor(arg, c.simplify(a.Divisor))
-		case c.proves(arg):
-			return arg
-		case c.proves(arg.Neg()):
-			return nil
-		}
-		return c.table.Positive(arg)
+		return q
 	})
+}
+
+func (c *Context) simplifyAtom(x poly.Var) poly.Poly {
+	a := c.table.Atom(x)
+	if a.size == 1 {
+		return poly.Of(x)
+	}
+	arg := c.simplify(a.Arg)
+	switch {
+	case a.Kind == Wrap:
+		return c.simplifyWrap(arg, a.Window)
+	case a.Kind == Floor:
+		return c.table.Floor(arg, c.simplify(a.Divisor))
+	case c.proves(arg):
+		return arg
+	case c.proves(arg.Neg()):
+		return nil
+	}
+	return c.table.Positive(arg)
 }
 
 // simplifyWrap looks for a polynomial that is congruent to p and lies in w.

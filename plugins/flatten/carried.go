@@ -28,9 +28,9 @@ func (n *nest) findCarried() {
 // ends returns the values that a phi of l's header enters and leaves l with.
 func (l *level) ends(phi *ir.Value) (first, last *ir.Value) {
 	if l.atTop {
-		return phi.Incoming(l.Entering()), phi
+		return phi.Incoming(l.Preheader()), phi
 	}
-	return phi.Incoming(l.Entering()), phi.Incoming(l.latch)
+	return phi.Incoming(l.Preheader()), phi.Incoming(l.latch)
 }
 
 func throughCopies(v *ir.Value) *ir.Value {

@@ -55,18 +55,19 @@ var Pass = &pass.Pass{
 // maxLevels is the most loops that become one.
 const maxLevels = 6
 
-// A flattener works on one function. It changes no edge until every nest has been
-// planned, so that loops and dominators are found at most twice.
+// A flattener works on one function. It changes no edge between planning one nest
+// and the next, so that loops and dominators need not be found again for each.
 type flattener struct {
 	c       *pass.Context
 	f       *ir.Func
 	aliases analysis.Aliasing
 }
 
-// A choice names a nest that can be flattened, in a way that outlasts its loops.
-type choice struct {
+// A candidate names a chain of loops in a way that outlasts them.
+type candidate struct {
 	innermost *ir.Block
 	levels    int
+	obstacle  error // to taking in the next loop too, if there is one
 }
 
 func run(c *pass.Context, f *ir.Func) error {
@@ -75,60 +76,54 @@ func run(c *pass.Context, f *ir.Func) error {
 		return nil
 	}
 	fl := &flattener{c, f, analysis.AliasingOf(f)}
-	if choices := fl.choose(forest); len(choices) > 0 {
-		// A nest that fails now, for a use that a later one has added, gives back its preheaders if it is alone.
-		f.Try(func() bool { return fl.flatten(forest, choices) })
+	candidates := findCandidates(forest)
+	// Only a nest that is flattened may keep a new preheader, so the others' are undone.
+	var rewrites []*rewrite
+	for done := false; !done; {
+		f.Try(func() bool {
+			var wasted bool
+			rewrites, wasted = fl.prepareAll(candidates)
+			done = !wasted || len(rewrites) == 0
+			return !wasted
+		})
+	}
+	for _, ca := range slices.Backward(candidates) {
+		if ca.obstacle != nil {
+			fl.decline(ancestor(forest.Of(ca.innermost), ca.levels-1).Header().Terminator(), ca.obstacle)
+		}
+	}
+	var open []*analysis.Loop
+	for _, r := range rewrites {
+		open = append(open, r.loopsToClose()...)
+	}
+	transform.CloseLoops(open...)
+	for _, r := range slices.Backward(rewrites) {
+		fl.announce(r)
+		r.apply()
 	}
 	return nil
 }
 
-// choose finds the deepest nests that can be flattened, later ones first, and changes nothing.
-func (fl *flattener) choose(forest *analysis.LoopForest) []choice {
-	var choices []choice
-	var obstacles []func()
-	busy := make([]bool, len(forest.All())) // it is part of a chosen nest, or lies around one
-	for _, inner := range slices.Backward(forest.All()) {
-		if inner.Parent() == nil || busy[inner.ID()] {
-			continue
-		}
-		levels, err := fl.deepest(inner)
-		if err != nil {
-			at := ancestor(inner, levels-1).Header().Terminator()
-			obstacles = append(obstacles, func() { fl.decline(at, err) })
-		}
-		if levels > 1 {
-			choices = append(choices, choice{inner.Header(), levels})
-			for l := inner; l != nil && !busy[l.ID()]; l = l.Parent() {
-				busy[l.ID()] = true
+// findCandidates returns, for each loop that has a parent, the longest chain around
+// it that passes the quick checks. Later loops come first, and inner before outer.
+func findCandidates(forest *analysis.LoopForest) []candidate {
+	var candidates []candidate
+	longest := make([]candidate, len(forest.All()))
+	for _, l := range forest.All() {
+		ca := candidate{innermost: l.Header(), levels: 1}
+		if parent := l.Parent(); parent != nil {
+			if ca.obstacle = checkBetween(parent, l); ca.obstacle == nil {
+				above := longest[parent.ID()]
+				if ca.levels, ca.obstacle = above.levels+1, above.obstacle; ca.levels > maxLevels {
+					ca.levels, ca.obstacle = maxLevels, nil
+				}
 			}
+			candidates = append(candidates, ca)
 		}
+		longest[l.ID()] = ca
 	}
-	for _, report := range slices.Backward(obstacles) {
-		report()
-	}
-	return choices
-}
-
-// deepest returns how many loops, from inner outward, can become one, and why no more can.
-func (fl *flattener) deepest(inner *analysis.Loop) (levels int, err error) {
-	most := 1
-	for ; most < min(inner.Depth(), maxLevels); most++ {
-		if err = checkBetween(ancestor(inner, most), ancestor(inner, most-1)); err != nil {
-			break
-		}
-	}
-	for levels = most; levels > 1; levels-- {
-		var failure error
-		fl.f.Try(func() bool {
-			_, failure = fl.plan(inner, levels)
-			return false
-		})
-		if failure == nil {
-			break
-		}
-		err = failure
-	}
-	return levels, err
+	slices.Reverse(candidates)
+	return candidates
 }
 
 func ancestor(l *analysis.Loop, steps int) *analysis.Loop {
@@ -138,35 +133,55 @@ func ancestor(l *analysis.Loop, steps int) *analysis.Loop {
 	return l
 }
 
-// flatten carries the choices out, and reports whether any was.
-func (fl *flattener) flatten(forest *analysis.LoopForest, choices []choice) bool {
-	for _, ch := range choices {
-		for i := range ch.levels {
-			transform.EnsurePreheader(ancestor(forest.Of(ch.innermost), i))
+// prepareAll cuts each candidate down to what can be flattened, and prepares that.
+// It also reports whether it gave a preheader to any other loop.
+func (fl *flattener) prepareAll(candidates []candidate) (rewrites []*rewrite, wasted bool) {
+	forest := analysis.Loops(fl.f)
+	reshaped := map[*ir.Block]bool{} // by header
+	for _, ca := range candidates {
+		for i := 0; i < ca.levels && ca.levels > 1; i++ {
+			if l := ancestor(forest.Of(ca.innermost), i); !reshaped[l.Header()] && l.Preheader() == nil {
+				if transform.EnsurePreheader(l) != nil {
+					reshaped[l.Header()] = true
+				}
+			}
 		}
 	}
 	forest = analysis.Loops(fl.f)
-	var rewrites []*rewrite
-	var open []*analysis.Loop
+	busy := make([]bool, len(forest.All())) // it is part of a flattened nest, or lies around one
 	// Later nests go first, so that an earlier one sees all the uses of its values.
-	for _, ch := range choices {
+	for i := range candidates {
+		ca := &candidates[i]
+		inner := forest.Of(ca.innermost)
+		if busy[inner.ID()] {
+			ca.levels, ca.obstacle = 1, nil
+		} else if r := fl.prepareLongest(inner, ca); r != nil {
+			rewrites = append(rewrites, r)
+			for _, l := range r.levels {
+				delete(reshaped, l.Header())
+			}
+			for l := inner; l != nil && !busy[l.ID()]; l = l.Parent() {
+				busy[l.ID()] = true
+			}
+		}
+	}
+	return rewrites, len(reshaped) > 0
+}
+
+// prepareLongest shortens a candidate until it can be flattened. It returns nil if it never can.
+func (fl *flattener) prepareLongest(inner *analysis.Loop, ca *candidate) (r *rewrite) {
+	for ca.levels > 1 && r == nil {
 		fl.f.Try(func() bool {
-			n, err := fl.plan(forest.Of(ch.innermost), ch.levels)
+			n, err := fl.plan(inner, ca.levels)
 			if err != nil {
-				fl.decline(ch.innermost.Terminator(), err)
+				ca.levels, ca.obstacle = ca.levels-1, err
 				return false
 			}
-			r := n.prepare()
-			rewrites, open = append(rewrites, r), append(open, r.loopsToClose()...)
+			r = n.prepare()
 			return true
 		})
 	}
-	transform.CloseLoops(open...)
-	for _, r := range slices.Backward(rewrites) {
-		fl.announce(r)
-		r.apply()
-	}
-	return len(rewrites) > 0
+	return r
 }
 
 // plan decides how to flatten a nest. It may move instructions, even if it fails.

@@ -132,7 +132,7 @@ func (n *nest) fit(v *ir.Value, view func(analysis.Expr) analysis.Expr) (l *line
 
 // baseOf returns the steady pointer that v is derived from, if that is at hand in front of the inner loop.
 func (n *nest) baseOf(v *ir.Value) *ir.Value {
-	at := n.inner().Entering().Terminator()
+	at := n.inner().Preheader().Terminator()
 	for !n.isSteady(v) || !n.f.Dominators().IsAvailable(v, at) {
 		switch l := n.levelOf(v.Block()); {
 		case n.outer().IsInvariant(v):
@@ -140,7 +140,7 @@ func (n *nest) baseOf(v *ir.Value) *ir.Value {
 		case v.Op() == ir.GEP, v.Op() == ir.BitCast, v.Op() == ir.Phi && v.NumArgs() == 1:
 			v = v.Arg(0)
 		case v.Op() == ir.Phi && v.Block() == l.Header() && !slices.Contains(n.ev.Of(v).Values(), v):
-			v = v.Incoming(l.Entering())
+			v = v.Incoming(l.Preheader())
 		default:
 			return nil
 		}

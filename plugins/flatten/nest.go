@@ -133,12 +133,11 @@ func newNest(fl *flattener, inner *analysis.Loop, levels int) (*nest, error) {
 }
 
 func (l *level) checkForm() error {
-	entering := l.Entering()
-	if l.latch = l.Latch(); l.latch == nil || entering == nil || l.Header().NumPreds() != 2 {
-		return errors.New("a loop has several back edges or entries; run loop-simplify first")
+	if l.Preheader() == nil {
+		return errors.New("a loop is entered by unwinding or by a computed jump")
 	}
-	if op := entering.Terminator().Op(); op != ir.Br && op != ir.CondBr && op != ir.Switch {
-		return errors.New("a loop is entered from an invoke or a computed jump")
+	if l.latch = l.Latch(); l.latch == nil || l.Header().NumPreds() != 2 {
+		return errors.New("a loop has several back edges; run loop-simplify first")
 	}
 	if transform.IsColdLoop(l.Loop) {
 		return errors.New("the nest is a copy that seldom runs")
@@ -226,7 +225,7 @@ func (n *nest) tryTest(l *level, b *ir.Block) bool {
 func (n *nest) canExpand(l *level, e analysis.Expr) bool { return n.expander(l).CanExpand(e) }
 
 func (n *nest) expander(l *level) *transform.Expander {
-	return transform.NewExpander(l.Entering().Terminator(), n.ev.OnEntry(l.Loop))
+	return transform.NewExpander(l.Preheader().Terminator(), n.ev.OnEntry(l.Loop))
 }
 
 // checkBranches sees that every row takes the same way through the code between the

@@ -1,6 +1,7 @@
 package flatten
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llpass/llpass/framework/analysis"
@@ -27,6 +28,37 @@ func numberProperty(name string, n int64) ir.Meta {
 	return ir.MetaTuple(ir.MetaString(name), ir.MetaConst(ir.Int(ir.I32, n)))
 }
 
+// reweigh makes a profile tell of one long loop, or the vectoriser would still expect short rows.
+func (r *rewrite) reweigh() {
+	const mostTrips = 1 << 30
+	trips := 1.0
+	for _, l := range r.levels {
+		weights, ok := l.exit.From.Terminator().Weights()
+		if !ok || weights[l.exit.Index] == 0 {
+			return
+		}
+		perEntry := float64(weights[1-l.exit.Index]) / float64(weights[l.exit.Index])
+		if !l.atTop {
+			perEntry++
+		}
+		trips *= perEntry
+	}
+	inner := r.inner()
+	if !inner.atTop {
+		trips = max(trips-1, 0)
+	}
+	weights := []uint64{1, 1}
+	weights[1-inner.exit.Index] = uint64(min(trips, mostTrips))
+	inner.exit.From.Terminator().SetWeights(weights...)
+	if list := properties(inner.latch); slices.ContainsFunc(list, isEstimate) {
+		inner.latch.Terminator().SetMeta("llvm.loop", r.f.NewLoopID(slices.DeleteFunc(list, isEstimate)...))
+	}
+}
+
+func isEstimate(property ir.Meta) bool {
+	return property.At(0).Text() == "llvm.loop.estimated_trip_count"
+}
+
 // Sizes on the scale of [analysis.Target.Size].
 const (
 	unrolledRowSize = 150 // LLVM's -O2 unrolls a row up to this size completely
@@ -43,7 +75,7 @@ func (n *nest) unrollHints() []ir.Meta {
 		return nil
 	}
 	for _, property := range properties(inner.latch) {
-		if name := property.At(0).Text(); strings.HasPrefix(name, "llvm.loop.") && name != "llvm.loop.mustprogress" {
+		if name := property.At(0).Text(); strings.HasPrefix(name, "llvm.loop.") && name != "llvm.loop.mustprogress" && !isEstimate(property) {
 			return nil // the programmer, or -fno-unroll-loops, has spoken
 		}
 	}

@@ -23,7 +23,7 @@ func (n *nest) prepare() *rewrite {
 	inner := n.inner()
 	x := n.expander(n.outer())
 	r.test = n.buildTest(x)
-	x.MoveTo(inner.Entering().Terminator(), n.ev.OnEntry(inner.Loop))
+	x.MoveTo(inner.Preheader().Terminator(), n.ev.OnEntry(inner.Loop))
 	total := n.buildTotal(x)
 	count := transform.NewRecurrence(inner.Loop, ir.Zero(n.counter), ir.Int(n.counter, 1)).SetName("flat")
 	next := count.Incoming(inner.latch).SetName("flat.next")
@@ -62,7 +62,7 @@ func (n *nest) prepare() *rewrite {
 func (n *nest) buildTest(x *transform.Expander) *ir.Value {
 	test := x.NonNegative(n.needs...)
 	if n.mayOverflow {
-		b, factors := ir.AtEnd(n.outer().Entering()), n.factors()
+		b, factors := ir.AtEnd(n.outer().Preheader()), n.factors()
 		product := x.Int(factors[0], n.counter)
 		for i, factor := range factors[1:] {
 			checked := b.Intrinsic("llvm.umul.with.overflow."+n.counter.Mangled(), ir.StructType(n.counter, ir.I1), product, x.Int(factor, n.counter))
@@ -89,7 +89,7 @@ func (n *nest) buildTotal(x *transform.Expander) *ir.Value {
 	factors := n.factors() // multiplied out, they would take more
 	total := x.Int(factors[0], n.counter)
 	for _, factor := range factors[1:] {
-		total = ir.AtEnd(n.inner().Entering()).Mul(total, x.Int(factor, n.counter))
+		total = ir.AtEnd(n.inner().Preheader()).Mul(total, x.Int(factor, n.counter))
 	}
 	return total.SetName("flat.total")
 }
@@ -106,7 +106,7 @@ func (n *nest) follow(l *line, count *ir.Value, x *transform.Expander) *ir.Value
 	first, index := l.base, n.f.Layout().IndexType(t)
 	if !l.start.IsZero() {
 		offset := x.Int(l.start, index)
-		first = ir.AtEnd(inner.Entering()).GEP(ir.I8, first, offset)
+		first = ir.AtEnd(inner.Preheader()).GEP(ir.I8, first, offset)
 	}
 	if stride, ok := l.step.Int64(); ok && stride > 0 && stride < 1<<20 && index == n.counter {
 		return ir.After(l.value).GEP(ir.ArrayType(int(stride), ir.I8), first, count)
@@ -137,6 +137,7 @@ func (r *rewrite) apply() {
 		l.value.Replace(r.replaced[i])
 	}
 	r.inner().exit.From.Terminator().SetArg(0, r.goesOn)
+	r.reweigh()
 	if len(r.hints) > 0 {
 		addProperties(r.inner().latch, r.hints...)
 	}

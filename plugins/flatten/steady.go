@@ -113,7 +113,7 @@ func (n *nest) hoist(v *ir.Value) {
 			transform.DropUBHints(v)
 			v.SetDebugLoc(ir.Meta{})
 		}
-		v.MoveBefore(l.Entering().Terminator())
+		v.MoveBefore(l.Preheader().Terminator())
 	}
 }
 
