@@ -90,11 +90,11 @@ func (m *Meter) realBuild(ctx context.Context, p *Program, through pipeline.Pipe
 		return nil, err
 	}
 	used := b.dir + ".compiled"
-	env, dir, script := []string{usedVariable + "=" + used}, p.dir, ""
+	env, dir, script := []string{usedVariable + "=" + used}, p.dir, p.build
 	if p.build == "" {
 		script, err = m.sourceScript(ctx, l, p, filepath.Join(b.dir, executable))
 	} else {
-		b.run, dir, script = p.run, b.dir, p.build
+		b.run, dir = p.run, b.dir
 		env = append(env, l.environment()...)
 		var files []file
 		if files, err = readFiles(p.dir); err == nil {
