@@ -60,13 +60,6 @@ func edgesInto(b *ir.Block) []ir.Edge {
 	return edges
 }
 
-// distinctPreds returns the predecessors of b, each once.
-func distinctPreds(b *ir.Block) []*ir.Block {
-	preds := slices.Collect(b.Preds())
-	slices.SortFunc(preds, func(x, y *ir.Block) int { return x.ID() - y.ID() })
-	return slices.Compact(preds)
-}
-
 // canRedirect reports whether the edges out of b may be given other targets.
 func canRedirect(b *ir.Block) bool { return !endsIn(b, ir.IndirectBr) && !endsIn(b, ir.CallBr) }
 
