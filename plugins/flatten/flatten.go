@@ -77,7 +77,7 @@ func run(c *pass.Context, f *ir.Func) error {
 	}
 	fl := &flattener{c, f, analysis.AliasingOf(f)}
 	candidates := findCandidates(forest)
-	// Only a nest that is flattened may keep a new preheader, so the others' are undone.
+	// Only a nest that is flattened may keep new blocks, so the others' are undone.
 	var rewrites []*rewrite
 	for done := false; !done; {
 		f.Try(func() bool {
@@ -134,14 +134,15 @@ func ancestor(l *analysis.Loop, steps int) *analysis.Loop {
 }
 
 // prepareAll cuts each candidate down to what can be flattened, and prepares that.
-// It also reports whether it gave a preheader to any other loop.
+// It also reports whether it gave new blocks to any other loop.
 func (fl *flattener) prepareAll(candidates []candidate) (rewrites []*rewrite, wasted bool) {
 	forest := analysis.Loops(fl.f)
+	seen := make([]bool, len(forest.All()))
 	reshaped := map[*ir.Block]bool{} // by header
 	for _, ca := range candidates {
 		for i := 0; i < ca.levels && ca.levels > 1; i++ {
-			if l := ancestor(forest.Of(ca.innermost), i); !reshaped[l.Header()] && l.Preheader() == nil {
-				if transform.EnsurePreheader(l) != nil {
+			if l := ancestor(forest.Of(ca.innermost), i); !seen[l.ID()] {
+				if seen[l.ID()] = true; reshape(forest, l) {
 					reshaped[l.Header()] = true
 				}
 			}

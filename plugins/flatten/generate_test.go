@@ -199,6 +199,7 @@ func (g *generator) loop(depth int) {
 		g.do("br label %%%s", body)
 	}
 	g.label(body)
+	next := g.arith("add", t, g.load(t, l.counter), l.step) // early, so that simplifycfg can remove a latch
 	if depth < len(g.loops)-1 {
 		g.between(done)
 	}
@@ -214,7 +215,7 @@ func (g *generator) loop(depth int) {
 	if depth < len(g.loops)-1 {
 		g.between(done)
 	}
-	g.do("store %s %s, ptr %s", t, g.arith("add", t, g.load(t, l.counter), l.step), l.counter)
+	g.do("store %s %s, ptr %s", t, next, l.counter)
 	if form == "while" {
 		g.do("br label %%%s", head)
 	} else {

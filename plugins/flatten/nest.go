@@ -111,6 +111,28 @@ func isHint(v *ir.Value) bool {
 // declaresScope reports whether v begins a promise about aliasing, which holds for one row only.
 func declaresScope(v *ir.Value) bool { return v.Intrinsic() == "llvm.experimental.noalias.scope.decl" }
 
+// reshape gives l a preheader and one latch of its own, and reports whether that took new blocks.
+func reshape(forest *analysis.LoopForest, l *analysis.Loop) bool {
+	f := l.Header().Func()
+	blocks := f.NumBlocks()
+	if transform.EnsurePreheader(l) == nil {
+		return false
+	}
+	latch := transform.EnsureLatch(l)
+	if inner := forest.Of(latch); inner != nil && inner != l && latch.Terminator().Op() == ir.CondBr {
+		back := latch.Out(0)
+		if back.To() != l.Header() {
+			back = latch.Out(1)
+		}
+		own := back.Split("")
+		if branch := latch.Terminator(); !inner.Header().HasPred(latch) {
+			own.Terminator().SetMeta("llvm.loop", branch.Meta("llvm.loop"))
+			branch.SetMeta("llvm.loop", ir.Meta{})
+		}
+	}
+	return f.NumBlocks() > blocks
+}
+
 func newNest(fl *flattener, inner *analysis.Loop, levels int) (*nest, error) {
 	n := &nest{flattener: fl, levels: make([]*level, levels)}
 	n.copyable = sync.OnceValue(n.checkCopy)
@@ -137,7 +159,7 @@ func (l *level) checkForm() error {
 		return errors.New("a loop is entered by unwinding or by a computed jump")
 	}
 	if l.latch = l.Latch(); l.latch == nil || l.Header().NumPreds() != 2 {
-		return errors.New("a loop has several back edges; run loop-simplify first")
+		return errors.New("a loop repeats by a computed jump")
 	}
 	if transform.IsColdLoop(l.Loop) {
 		return errors.New("the nest is a copy that seldom runs")
