@@ -16,6 +16,7 @@ type compiler struct {
 	slots     []int32   // one more than the first register of each local value
 	constants map[*ir.Value]int32
 	labels    []int32
+	mentioned func() []uint64 // the function's integer constants
 }
 
 func (m *machine) compile(fn *function) {

@@ -2,6 +2,8 @@ package interp
 
 import (
 	"math/big"
+	"slices"
+	"sync"
 
 	"github.com/llpass/llpass/framework/ir"
 )
@@ -199,25 +201,45 @@ func (c *compiler) bitCast(x *ir.Value, dst span, to *ir.Type) {
 
 func (c *compiler) freeze(v *ir.Value, dst int32) {
 	m, src, pieces := c.m, c.span(v.Arg(0)), c.m.shapeOf(v.Type()).pieces
+	if c.mentioned == nil {
+		c.mentioned = sync.OnceValue(func() []uint64 { return mentionedNumbers(v.Func()) })
+	}
+	mentioned := c.mentioned
 	c.do(func(r []cell) {
 		for i, x := range src.of(r) {
 			if x.undef != 0 {
-				x = cell{bits: x.bits&^x.undef | m.choose()&x.undef&lowBits(pieces[i].width)}
+				x = cell{bits: x.bits&^x.undef | m.choose(mentioned)&x.undef&lowBits(pieces[i].width)}
 			}
 			r[int(dst)+i] = x
 		}
 	})
 }
 
-// choose returns arbitrary bits, where the program leaves them open.
-func (m *machine) choose() uint64 {
+// choose returns arbitrary bits, where the program leaves them open. They are often
+// a number that the function mentions, since its behaviour may turn on just that one.
+func (m *machine) choose(mentioned func() []uint64) uint64 {
 	m.choices++
-	switch seed := m.options.ChoiceSeed; seed {
-	case 0, 1:
+	seed := m.options.ChoiceSeed
+	if seed <= 1 {
 		return -seed
-	default:
-		return mix(seed, m.choices)
 	}
+	x := mix(seed, m.choices)
+	if numbers := mentioned(); seed%4 != 2 && len(numbers) > 0 {
+		return numbers[x%uint64(len(numbers))]
+	}
+	return x
+}
+
+func mentionedNumbers(f *ir.Func) (numbers []uint64) {
+	for v := range f.Instrs() {
+		for _, arg := range v.Args() {
+			if n, ok := arg.Int64(); ok {
+				numbers = append(numbers, uint64(n))
+			}
+		}
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }
 
 // element compiles extractelement and insertelement.

@@ -123,7 +123,7 @@ func (c *compiler) constrain(first int32, t *ir.Type, k constraint) {
 			c.constrainLane(c.spanAt(c.laneAt(first, t, i), scalar), scalar, k)
 		}
 	}
-	if k.noUndef || k.dereferenceable != 0 {
+	if k.noUndef || k.dereferenceable|k.orNull != 0 {
 		for i := range c.m.cells(t) {
 			c.emit(instr{op: opDefined, a: first + i})
 		}
@@ -131,7 +131,7 @@ func (c *compiler) constrain(first int32, t *ir.Type, k constraint) {
 	if m, nullable, size := c.m, k.dereferenceable == 0, max(k.dereferenceable, k.orNull); size != 0 && t.IsPointer() {
 		c.do(func(r []cell) {
 			p := r[first]
-			if nullable && (p.bits == 0 || p.undef != 0) {
+			if nullable && p.bits == 0 {
 				return
 			}
 			if o := m.objectAt(p.bits); o.state == freed || !o.holds(p.bits-o.base, size) {

@@ -74,7 +74,8 @@ func (m *machine) mockCall(fr *frame, site *callSite, callee *function) bool {
 	hash = mix(hash, uint64(len(m.events)))
 	if m.options.MockEffects {
 		m.disturb(v, e.args, hash)
-		if !v.HasAttr("nounwind") && mix(hash, 0)%4 == 0 {
+		// What a call site promises does not bind the callee: a pass may drop the promise.
+		if (callee.global == nil || !callee.global.Address().Attrs().Has("nounwind")) && mix(hash, 0)%4 == 0 {
 			m.flight.thrown = m.external("mock.exception").base
 			return false
 		}

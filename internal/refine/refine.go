@@ -67,7 +67,7 @@ const (
 	slowdown, slack = 20, 1_000_000
 
 	// How many ways each version gets to make the choices that it leaves open.
-	ownChoices, otherChoices = 3, 16
+	ownChoices, otherChoices = 3, 64
 )
 
 // Check makes a call in both versions.
