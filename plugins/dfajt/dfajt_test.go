@@ -7,9 +7,11 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/passtest"
 	"github.com/llpass/llpass/plugins/dfajt"
 	"github.com/llpass/llpass/plugins/mem2reg"
+	"github.com/llpass/llpass/plugins/simplifycfg"
 )
 
 var machines = flag.Int("machines", 300, "how many state machines to generate")
@@ -23,7 +25,11 @@ func TestGeneratedMachines(t *testing.T) {
 	fired := 0
 	for seed := range *machines {
 		c := passtest.Case{IR: generate(uint64(seed)), Calls: calls, Options: options[seed%len(options)]}
-		if outcome := passtest.Check(t, c, mem2reg.Pass, dfajt.Pass); outcome.Changed {
+		passes := []*pass.Pass{mem2reg.Pass, dfajt.Pass}
+		if seed%5 == 0 { // shapes from the middle of a pipeline
+			passes = []*pass.Pass{mem2reg.Pass, simplifycfg.Pass, dfajt.Pass}
+		}
+		if outcome := passtest.Check(t, c, passes...); outcome.Changed {
 			fired++
 			if outcome.Compared != len(calls) {
 				t.Fatalf("seed %d: only %d of the %d calls could be compared", seed, outcome.Compared, len(calls))
