@@ -98,7 +98,8 @@ func (a Aliasing) objectsDiffer(p, q *ir.Value) bool {
 	objectsP, objectsQ := underlyingObjects(p, &roomP), underlyingObjects(q, &roomQ)
 	for _, x := range objectsP {
 		for _, y := range objectsQ {
-			if x == y || !(IsIdentifiedObject(x) && IsIdentifiedObject(y) || a.isOutOfReach(x, y) || a.isOutOfReach(y, x)) {
+			identified := IsIdentifiedObject(x) && IsIdentifiedObject(y)
+			if x == y || !identified && !a.isOutOfReach(x, y) && !a.isOutOfReach(y, x) {
 				return false
 			}
 		}

@@ -142,6 +142,7 @@ func (d *Dependences) Between(src, dst *ir.Value) Dependence {
 // iteration, in the same run of l, reads or writes. If so it returns the first
 // such dependence. If not, memory lets the iterations run in any order or at
 // once; values that pass through the phis of l's header are the caller's concern.
+// Proving that takes a test of each access against each write.
 func (d *Dependences) CarriedBy(l *Loop) (Dependence, bool) {
 	var inside []*ir.Value
 	for v := range l.Instrs() {
