@@ -49,13 +49,13 @@ func (c *compilation) optFlags() []string {
 			flags = append(flags, c.flags[i+1])
 		}
 	}
-	if c.has("-inline", "--inline", "-locally-hot") {
+	if c.has("-inline", "--inline", "-locally-hot", "-unroll-threshold-default") {
 		return flags
 	}
-	// The printed inliner has lost the thresholds that go with the level.
+	// The printed inliner and full unroller have lost the thresholds that go with the level.
 	switch c.level() {
 	case "3":
-		flags = append(flags, "-inlinedefault-threshold=250", "-locally-hot-callsite-threshold=525")
+		flags = append(flags, "-inlinedefault-threshold=250", "-locally-hot-callsite-threshold=525", "-unroll-threshold-default=300")
 	case "s":
 		flags = append(flags, "-inlinedefault-threshold=50")
 	case "z":
