@@ -163,6 +163,9 @@ func (p *planner) planAlone(s *survey) *plan {
 	case s.size > gain*sizePerCheck:
 		p.reasons[s.loop.ID()] = "the loop is too large for what its checks cost"
 		return nil
+	case s.loop.Parent() != nil && len(q.tests) > 0 && !slices.ContainsFunc(q.tests, s.isKnownToLast):
+		p.reasons[s.loop.ID()] = "nothing says how long the branch goes one way, and the loop is entered often"
+		return nil
 	case s.erratic && s.loop.Parent() != nil && gain*assumedTrips < wanted:
 		q.obstacle = "data may end the loop after a few iterations, and the test cannot leave the loop around it"
 	}
