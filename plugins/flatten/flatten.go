@@ -48,7 +48,7 @@ var Pass = &pass.Pass{
 	Name:    "loop-flatten",
 	Aliases: []string{"flatten"},
 	Doc:     "merge nested counted loops into one",
-	Options: []pass.Option{costThreshold, widen, version, guessStrides, noOverflow},
+	Options: []pass.Option{costThreshold, widen, version, guessStrides, noOverflow, early},
 	Func:    run,
 }
 
@@ -75,6 +75,16 @@ func run(c *pass.Context, f *ir.Func) error {
 	if len(forest.All()) == len(forest.Top()) {
 		return nil
 	}
+	if early.Get(c) {
+		runEarly(c, f)
+	} else {
+		flattenAll(c, f, forest)
+	}
+	return nil
+}
+
+// flattenAll reports whether it flattened any nest.
+func flattenAll(c *pass.Context, f *ir.Func, forest *analysis.LoopForest) bool {
 	fl := &flattener{c, f, analysis.AliasingOf(f)}
 	candidates := findCandidates(forest)
 	// Only a nest that is flattened may keep new blocks, so the others' are undone.
@@ -101,7 +111,7 @@ func run(c *pass.Context, f *ir.Func) error {
 		fl.announce(r)
 		r.apply()
 	}
-	return nil
+	return len(rewrites) > 0
 }
 
 // findCandidates returns, for each loop that has a parent, the longest chain around
@@ -193,7 +203,7 @@ func (fl *flattener) plan(inner *analysis.Loop, levels int) (*nest, error) {
 	}
 	n.settle()
 	n.ev = analysis.Evolve(fl.f)
-	for _, step := range []func() error{n.findTests, n.checkBranches, n.checkStores, n.checkBody, n.checkResults, n.checkCost, n.checkNeeds} {
+	for _, step := range []func() error{n.findTests, n.checkBranches, n.checkStores, n.checkBody, n.checkResults, n.checkCost, n.checkNeeds, n.checkVectorises} {
 		if err := step(); err != nil {
 			return nil, err
 		}
