@@ -114,8 +114,10 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 	if b.NumPreds() > 1 && (s.isLoopHeader(b) || s.isLoopHeader(succ)) && keepLoops.Get(s.c) {
 		return false
 	}
-	if b.HasPhis() && s.followsAlone(succ) {
-		return s.mergeIntoPred(succ)
+	// Otherwise succ keeps its place in the layout, which is that of the source.
+	if s.followsAlone(succ) && (b.HasPhis() || isBare(succ) && endsIn(succ, ir.Br)) {
+		b.MergeSucc()
+		return s.did("merged-block")
 	}
 	if b.NumPreds() >= manyEdges && s.postpone(b) || !feedsOnlyPhis(b) || s.addsTooManyInputs(b) {
 		return false

@@ -123,8 +123,7 @@ func (s *simplifier) isCheapToCopyUp(b *ir.Block, copies int) bool {
 func (s *simplifier) copyUp(sc shortcut) {
 	pred, b := sc.first.From, sc.second.From
 	onward := b.Out(1 - sc.second.Index)
-	passRecords(b, onward.To())
-	forgetVariables(recordsIn(b), sc.first.To())
+	pullRecords(b, pred)
 
 	var originals, copies []*ir.Value
 	copyOf := func(v *ir.Value) *ir.Value {
@@ -168,7 +167,7 @@ func (s *simplifier) mergeBareBranch(b *ir.Block) bool {
 			continue
 		}
 		pred, common, onward := sc.first.From, sc.first.To(), b.Out(1-sc.second.Index)
-		forgetVariables(recordsIn(b), common)
+		pullRecords(b, pred)
 		for phi := range common.Phis() {
 			var inputs [2]*ir.Value
 			inputs[sc.first.Index], inputs[1-sc.first.Index] = sc.first.Input(phi), sc.second.Input(phi)
@@ -177,7 +176,6 @@ func (s *simplifier) mergeBareBranch(b *ir.Block) bool {
 		if e := sc.join(b.Terminator().Arg(0), "brmerge"); onward.To() == b {
 			e.Redirect(s.endlessLoop(b))
 		} else {
-			passRecords(b, onward.To())
 			skipTo(e, onward)
 		}
 		s.touch(pred)
@@ -222,8 +220,7 @@ func (s *simplifier) mergeMirroredBranches(b *ir.Block) bool {
 		br.SetWeights(outer[0]*l[1]+outer[1]*r[0], outer[0]*l[0]+outer[1]*r[1])
 	}
 	for _, arm := range [...]*ir.Block{left, right} {
-		forgetVariables(recordsIn(arm), same)
-		forgetVariables(recordsIn(arm), differ)
+		pullRecords(arm, b)
 		inheritLoop(b, arm)
 	}
 	return s.did("mirrored-branches")

@@ -175,6 +175,7 @@ func (s *simplifier) separateInputs(b, pred *ir.Block) {
 
 // mergeTest makes pred, which tests x as b does, a switch that never goes to b.
 func (s *simplifier) mergeTest(b, pred *ir.Block, x *ir.Value) {
+	pullRecords(b, pred)
 	sw := s.toSwitch(pred, x)
 	weights, weighted := weightsOrEven(sw)
 	inner, innerWeighted := weightsOrEven(b.Terminator())
@@ -194,7 +195,6 @@ func (s *simplifier) mergeTest(b, pred *ir.Block, x *ir.Value) {
 		}
 	}
 	var endless *ir.Block
-	records := recordsIn(b)
 	for i := range pred.NumSuccs() {
 		e := pred.Out(i)
 		if e.To() != b {
@@ -202,7 +202,6 @@ func (s *simplifier) mergeTest(b, pred *ir.Block, x *ir.Value) {
 		}
 		onward := s.edgeOfCase(b, s.caseOf(e))
 		if onward.To() != b {
-			forgetVariables(records, onward.To())
 			skipTo(e, onward)
 			continue
 		}

@@ -32,6 +32,36 @@ func passRecords(b, succ *ir.Block) {
 	}
 }
 
+// pullRecords is for when pred takes over the work of b. It says before pred's
+// terminator that the variables which b assigns are optimised out.
+func pullRecords(b, pred *ir.Block) {
+	for _, r := range recordsIn(b) {
+		if r.Kind() == ir.DebugDeclare {
+			ir.AtEnd(pred).CopyRecord(r)
+		} else if assigns(r) {
+			blank(ir.AtEnd(pred).CopyRecord(r))
+		}
+	}
+	restoreRecords(b)
+}
+
+// restoreRecords gives those variables their values back in the successors that no other path
+// leads to. It does so for the last few, as a long chain of such blocks would hand them on and on.
+func restoreRecords(b *ir.Block) {
+	const most = 8
+	records := recordsIn(b)
+	if len(records) == 0 || b.NumPreds() != 1 {
+		return
+	}
+	for succ := range b.Succs() {
+		for _, r := range slices.Backward(records[max(len(records)-most, 0):]) {
+			if succ.NumPreds() == 1 && assigns(r) {
+				ir.AtStart(succ).CopyRecord(r)
+			}
+		}
+	}
+}
+
 // forgetVariables says at the start of b that the variables which the records assign are optimised out.
 func forgetVariables(records []*ir.Record, b *ir.Block) {
 	for _, r := range records {

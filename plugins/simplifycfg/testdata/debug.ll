@@ -36,7 +36,7 @@ right:
   ret void, !dbg !22
 }
 
-; The record goes on describing the compare as it was, or says nothing.
+; No record describes the inverted compare, and z has its value only where it was assigned.
 ; fires: common-dest
 define void @inverted(i32 %x, i32 %y) !dbg !30 {
 entry:
@@ -45,6 +45,7 @@ entry:
   br i1 %c, label %second, label %out, !dbg !32
 second:
   %d = icmp sgt i32 %y, 5, !dbg !32
+    #dbg_value(i32 %y, !33, !DIExpression(), !32)
   br i1 %d, label %out, label %then, !dbg !32
 then:
   call void @note(i32 1), !dbg !32
@@ -88,6 +89,7 @@ join:
 !30 = distinct !DISubprogram(name: "inverted", file: !1, type: !3, unit: !0, spFlags: DISPFlagDefinition)
 !31 = !DILocalVariable(name: "small", scope: !30, type: !4)
 !32 = !DILocation(line: 21, scope: !30)
+!33 = !DILocalVariable(name: "z", scope: !30, type: !4)
 !40 = distinct !DISubprogram(name: "assigned", file: !1, type: !3, unit: !0, spFlags: DISPFlagDefinition)
 !41 = !DILocalVariable(name: "y", scope: !40, type: !4)
 !42 = !DILocation(line: 31, scope: !40)
