@@ -23,6 +23,7 @@ type generator struct {
 	pointers []string
 	accesses int
 	loops    int
+	tame     bool // subscripts are affine, so that more can be proved
 }
 
 const (
@@ -40,7 +41,7 @@ entry:
 )
 
 func generate(random *rand.Rand) string {
-	g := &generator{Rand: random, block: "entry", pointers: []string{"%middle"}}
+	g := &generator{Rand: random, block: "entry", tame: random.IntN(3) > 0, pointers: []string{"%middle"}}
 	g.numbers = []number{{"%n", 64}, {"%m", 32}, {"%k", 64}, {"%c", 8}}
 	g.text.WriteString(generatedHead)
 	for g.loop(1); g.accesses < 2 || g.oneIn(4); {
@@ -109,7 +110,11 @@ func (g *generator) expression(bits, depth int) string {
 	}
 	x := g.expression(bits, depth-1)
 	binary := func(op string, y any) string { return g.value("%s i%d %s, %v", op, bits, x, y) }
-	switch g.IntN(20) {
+	kind := g.IntN(20)
+	if g.tame {
+		kind = pick(g, kind%12, kind%12, kind%4, 18)
+	}
+	switch kind {
 	case 0, 1, 2, 3:
 		return binary("add "+g.flags(), g.IntN(9)-3)
 	case 4, 5, 6, 7:
@@ -161,6 +166,9 @@ func (g *generator) condition() string {
 
 func (g *generator) address(element string) string {
 	bits, base, flags := pick(g, 64, 64, 64, 32, 8), pick(g, g.pointers...), pick(g, "inbounds", "inbounds", "")
+	if g.tame && g.oneIn(3) {
+		return g.value("getelementptr %s %s, ptr %s, i64 %d", flags, element, g.pointers[len(g.pointers)-1], g.IntN(9)-4)
+	}
 	index := g.expression(bits, g.IntN(3))
 	if g.oneIn(4) {
 		return g.value("getelementptr %s [4 x %s], ptr %s, i%d %s, i64 %s", flags, element, base, bits, index, g.expression(64, g.IntN(2)))
@@ -172,6 +180,9 @@ func (g *generator) access() {
 	g.accesses++
 	t := pick(g, "i32", "i32", "i32", "i32", "i8", "i16", "i64")
 	address := g.address(pick(g, t, t, t, "i8"))
+	if g.tame && g.oneIn(2) {
+		g.pointers = append(g.pointers, address)
+	}
 	switch g.IntN(14) {
 	case 0:
 		g.line("call void @llvm.memset.p0.i64(ptr %s, i8 0, i64 %s, i1 false)", address, pick(g, "6", g.variable(64)))
