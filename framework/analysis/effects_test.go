@@ -62,6 +62,7 @@ func TestEffects(t *testing.T) {
 		{"load i32, ptr getelementptr (i8, ptr @pair, i64 4)", "reads removable speculatable"},
 		{"load i32, ptr getelementptr (i8, ptr @pair, i64 8)", "reads removable"},
 		{"load i32, ptr getelementptr (i8, ptr @pair, i64 2)", "reads removable"},
+		{"load i32, ptr getelementptr inbounds ([2 x i32], ptr @pair, i64 2, i64 -3)", "reads removable"},
 		{"load i32, ptr @maybe", "reads removable"},
 		{"%r = select i1 %c, ptr %q, ptr %slot\n load i32, ptr %r", "reads removable speculatable"},
 		{"%r = select i1 %c, ptr %q, ptr %p\n load i32, ptr %r", "reads removable"},

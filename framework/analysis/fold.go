@@ -259,12 +259,22 @@ func foldCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 		return ir.Zero(t)
 	case x.Op() == ir.ConstUndef && (op == ir.Trunc || op == ir.BitCast || op == ir.IntToPtr):
 		return ir.Undef(t)
-	case op == ir.BitCast && t.IsPointer() && x.Type().IsPointer(), op == ir.IntToPtr && x.Op() == ir.ConstInt:
+	case op == ir.BitCast && t.IsPointer() && isShallowConst(x), op == ir.IntToPtr && x.Op() == ir.ConstInt:
 		return ir.ConstCast(op, x, t)
 	case t.IsVector() != x.Type().IsVector() || t.Len() != x.Type().Len():
 		return nil
 	}
 	return foldLanes(t, func(args []*ir.Value) *ir.Value { return foldScalarCast(op, args[0], t.Scalar()) }, x)
+}
+
+// isShallowConst reports whether v is a constant that another expression may be built on.
+// Each use spells a constant out in full, so a long chain of them would take quadratic room.
+func isShallowConst(v *ir.Value) bool {
+	const deepest = 4
+	for depth := 0; depth < deepest && v.Op() == ir.ConstExpr; depth++ {
+		v = v.Arg(0)
+	}
+	return v.IsConst() && v.Op() != ir.ConstExpr
 }
 
 func foldScalarCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {

@@ -92,7 +92,7 @@ func MayCreatePoison(v *ir.Value) bool {
 	case ir.ShuffleVector:
 		return MayBeUndefined(v.Arg(2))
 	case ir.Call:
-		if !v.ResultAttrs().IsEmpty() || !v.Meta("range").IsNil() {
+		if hasPoisonHints(v) {
 			return true
 		}
 		switch name := v.Intrinsic(); name {
@@ -108,6 +108,19 @@ func MayCreatePoison(v *ir.Value) bool {
 	default:
 		return !op.IsBinary() && !op.IsCast()
 	}
+}
+
+// hasPoisonHints reports whether a call says something of its result or arguments that makes them poison if untrue.
+func hasPoisonHints(call *ir.Value) bool {
+	restricts := func(attrs ir.Attrs) bool {
+		return attrs.Has("range") || attrs.Has("nofpclass") || attrs.Has("nonnull") || attrs.Has("align")
+	}
+	for i := range call.NumCallArgs() {
+		if restricts(call.ArgAttrs(i)) {
+			return true
+		}
+	}
+	return restricts(call.ResultAttrs()) || !call.Meta("range").IsNil()
 }
 
 // isStrictIntrinsic reports whether an intrinsic is poison whenever an argument is.

@@ -106,7 +106,7 @@ func simplifyPhi(phi *ir.Value) *ir.Value {
 		return nil // the block is unreachable, or the value is from the last time round
 	case poison && only.IsInstr() && (only.Block() != phi.Func().Entry() || only.Op().IsTerminator()):
 		return nil // it may not be available on the other edges
-	case undef && MayBePoison(only):
+	case undef && MayBePoison(only), poison && mayTrap(only):
 		return nil
 	}
 	return only
@@ -215,7 +215,7 @@ func simplifyGEP(v *ir.Value, args []*ir.Value) *ir.Value {
 		return ir.Poison(v.Type())
 	case base.Type() == v.Type() && !slices.ContainsFunc(indices, func(index *ir.Value) bool { return !index.IsZero() }):
 		return base
-	case !base.IsConst() || !v.Type().IsPointer() || v.ElemType().IsScalable(),
+	case !isShallowConst(base) || !v.Type().IsPointer() || v.ElemType().IsScalable(),
 		slices.ContainsFunc(indices, func(index *ir.Value) bool { return index.Op() != ir.ConstInt }):
 		return nil
 	}
@@ -387,6 +387,9 @@ func simplifyIntrinsic(name string, t *ir.Type, args []*ir.Value) *ir.Value {
 
 // simplifyExtreme simplifies "x p y ? x : y".
 func simplifyExtreme(p ir.Pred, x, y *ir.Value) *ir.Value {
+	if x.Op() == ir.ConstUndef {
+		return y // undef may be taken to equal y, but cannot stand for it
+	}
 	if holds, known := proveCmp(p, x, y); known && holds {
 		return x
 	}

@@ -10,7 +10,39 @@ import (
 // would not: it has no side effect, and no undefined behaviour for any values of
 // its operands. It may yield poison. Whoever moves v must see that a load passes no
 // store to its address, and must call transform.DropUBHints.
+//
+// A constant is speculatable too, unless it holds a division, as in LLVM 14 it may.
 func IsSpeculatable(v *ir.Value) bool {
+	if v.IsConst() {
+		return !mayTrap(v)
+	}
+	return isHarmless(v) && !anyMayTrap(v)
+}
+
+// mayTrap reports whether v is a constant that divides by what only the linker knows.
+func mayTrap(v *ir.Value) bool {
+	if v == nil || v.Op() != ir.ConstExpr && v.Op() != ir.ConstAggregate {
+		return false
+	}
+	switch v.ExprOp() {
+	case ir.UDiv, ir.URem, ir.SDiv, ir.SRem:
+		if !isSafeDivision(v) {
+			return true
+		}
+	}
+	return anyMayTrap(v)
+}
+
+func anyMayTrap(user *ir.Value) bool {
+	for i := range user.NumArgs() {
+		if mayTrap(user.Arg(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isHarmless(v *ir.Value) bool {
 	switch op := v.Op(); op {
 	case ir.UDiv, ir.URem, ir.SDiv, ir.SRem:
 		return isSafeDivision(v)
@@ -82,7 +114,7 @@ func isSafeDivision(v *ir.Value) bool {
 	if y.Op() != ir.ConstInt || y.IsZero() {
 		return false
 	}
-	if n, ok := y.Int64(); !ok || n != -1 || v.Op() == ir.UDiv || v.Op() == ir.URem {
+	if n, ok := y.Int64(); !ok || n != -1 || v.ExprOp() == ir.UDiv || v.ExprOp() == ir.URem {
 		return true
 	}
 	n, ok := x.Int64()
@@ -167,7 +199,7 @@ func StripOffsets(layout *ir.DataLayout, address *ir.Value) (base *ir.Value, off
 			}
 		case ir.GEP:
 			step, ok := constantGEPOffset(layout, address)
-			if !ok || step < 0 {
+			if !ok {
 				return address, offset
 			}
 			offset += step
@@ -180,7 +212,8 @@ func StripOffsets(layout *ir.DataLayout, address *ir.Value) (base *ir.Value, off
 }
 
 // constantGEPOffset returns the bytes that a GEP, instruction or constant, adds to its
-// base. It reports false unless the indices are constant and the offset fits in 32 bits.
+// base. It reports false unless the indices are constant and not negative, so that
+// no flag makes poison of a step on the way, and the offset fits in 32 bits.
 func constantGEPOffset(layout *ir.DataLayout, gep *ir.Value) (int64, bool) {
 	if !gep.Type().IsPointer() || gep.ElemType().IsScalable() {
 		return 0, false
@@ -189,7 +222,7 @@ func constantGEPOffset(layout *ir.DataLayout, gep *ir.Value) (int64, bool) {
 	t, offset := gep.ElemType(), int64(0)
 	for i := 1; i < gep.NumArgs(); i++ {
 		index, ok := gep.Arg(i).Int64()
-		if !ok || index > limit || index < -limit {
+		if !ok || index < 0 || index > limit {
 			return 0, false
 		}
 		if i > 1 && t.Kind() == ir.StructKind {
@@ -204,7 +237,7 @@ func constantGEPOffset(layout *ir.DataLayout, gep *ir.Value) (int64, bool) {
 			}
 			offset += index * layout.SizeOf(t)
 		}
-		if offset > limit || offset < -limit {
+		if offset > limit {
 			return 0, false
 		}
 	}

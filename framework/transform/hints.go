@@ -9,33 +9,40 @@ import "github.com/llpass/llpass/framework/ir"
 func DropUBHints(v *ir.Value) {
 	for kind := range v.Metas() {
 		switch kind {
-		case "range", "nonnull", "align", "annotation", "fpmath", "prof", "unpredictable":
+		case "annotation", "fpmath", "prof", "unpredictable":
+		case "range", "nonnull", "align":
+			if v.Func().Module().Release() < 16 { // when breaking these was still undefined behaviour
+				v.SetMeta(kind, ir.Meta{})
+			}
 		default:
 			v.SetMeta(kind, ir.Meta{})
 		}
 	}
-	if !v.Op().IsCall() {
-		return
-	}
-	strip := func(attrs ir.Attrs) ir.Attrs {
-		return attrs.Without("noundef", "dereferenceable", "dereferenceable_or_null")
-	}
-	v.SetResultAttrs(strip(v.ResultAttrs()))
-	for i := range v.NumCallArgs() {
-		v.SetArgAttrs(i, strip(v.ArgAttrs(i)))
-	}
+	dropValueAttrs(v, "noundef", "dereferenceable", "dereferenceable_or_null")
 }
 
 // DropPoisonHints drops the flags, attributes and metadata that make the
 // instruction v poison when they do not hold.
 func DropPoisonHints(v *ir.Value) {
 	v.SetFlags(v.Flags() &^ ir.PoisonFlags)
-	for _, kind := range [...]string{"range", "nonnull", "align"} {
-		if !v.Meta(kind).IsNil() {
+	for kind := range v.Metas() {
+		switch kind {
+		case "range", "nonnull", "align", "nofpclass":
 			v.SetMeta(kind, ir.Meta{})
 		}
 	}
-	if v.Op().IsCall() {
-		v.SetResultAttrs(v.ResultAttrs().Without("range", "nonnull", "align", "nofpclass"))
+	dropValueAttrs(v, "range", "nonnull", "align", "nofpclass")
+}
+
+// dropValueAttrs drops attributes from the result and the arguments of v, if it is a call.
+func dropValueAttrs(v *ir.Value, names ...string) {
+	if !v.Op().IsCall() {
+		return
+	}
+	v.SetResultAttrs(v.ResultAttrs().Without(names...))
+	for i := range v.NumCallArgs() {
+		if attrs := v.ArgAttrs(i); !attrs.Has("byval") { // whose alignment is part of the convention
+			v.SetArgAttrs(i, attrs.Without(names...))
+		}
 	}
 }

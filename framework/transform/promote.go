@@ -176,29 +176,37 @@ func (p *promotion) findFrontiers() {
 
 // placeJoins gives x a join in the iterated dominance frontier of its stores.
 func (p *promotion) placeJoins(x *slotVar) {
-	var store *ir.Value
-	stores := 0
 	p.work = p.work[:0]
 	enqueue := func(b *ir.Block) {
 		if state := &p.blocks[b.ID()]; state.queued != x {
 			state.queued, p.work = x, append(p.work, b)
 		}
 	}
+	var first *ir.Value // the store that dominates the others, if one does
 	for use := range x.slot.Uses() {
-		if use.User.Op() == ir.Store {
-			store, stores = use.User, stores+1
+		if store := use.User; store.Op() == ir.Store && p.dom.IsReachable(store.Block()) {
 			enqueue(store.Block())
+			if first == nil || p.dom.IsAvailable(store, first) {
+				first = store
+			}
 		}
 	}
-	if stores == 0 || stores == 1 && p.reachesAllLoads(store) {
+	if first == nil {
 		return
+	}
+	// If one store comes before every load, no join outside what it dominates can be read.
+	var top *ir.Block
+	if p.reachesAllLoads(first) {
+		if top = first.Block(); len(p.work) == 1 {
+			return
+		}
 	}
 	if !p.hasFrontiers {
 		p.findFrontiers()
 	}
 	for i := 0; i < len(p.work); i++ {
 		for _, b := range p.blocks[p.work[i].ID()].frontier {
-			if state := &p.blocks[b.ID()]; state.joined != x {
+			if state := &p.blocks[b.ID()]; state.joined != x && b != top && (top == nil || p.dom.Dominates(top, b)) {
 				state.joined, x.joins = x, true
 				state.joins = p.addDef(slotDef{join: b, of: x, next: state.joins})
 				enqueue(b)

@@ -25,7 +25,7 @@ func randomGraph(seed uint64) string {
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	line("declare void @see(i32)\ndeclare i2 @choose()\ndefine void @f(i32 %%x) {\n  %%fuel = alloca i32\n  store i32 24, ptr %%fuel")
 	for i := range slots {
-		if line("  %%s%d = alloca i32", i); random.IntN(4) > 0 {
+		if line("  %%s%d = alloca i32", i); random.IntN(2) > 0 {
 			line("  store i32 %%x, ptr %%s%d", i)
 		}
 	}

@@ -152,7 +152,7 @@ func (s *simplifier) mergeCleanups(b *ir.Block) bool {
 func (s *simplifier) removeEmptyCleanup(b *ir.Block) bool {
 	end := b.Terminator()
 	pad, next := end.Arg(0), end.UnwindDest()
-	if pad.Block() != b || pad.OnlyUser() == nil || !isIdle(pad) || next == b {
+	if pad.Block() != b || pad.OnlyUser() == nil || !isIdle(pad) || next == b || next == nil && !feedsOnlyPhis(b) {
 		return false
 	}
 	// The phis that are needed further on move to the next pad, which b must dominate for that.

@@ -18,6 +18,8 @@ import (
 
 func TestFiles(t *testing.T) { passtest.Run(t, simplifycfg.Pass, "testdata") }
 
+func TestFilesOfLLVM14(t *testing.T) { passtest.Run(t, simplifycfg.Pass, "testdata/llvm14") }
+
 func readFiles(t *testing.T, pattern string) map[string]string {
 	t.Helper()
 	paths, err := filepath.Glob(pattern)

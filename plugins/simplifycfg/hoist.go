@@ -37,7 +37,11 @@ func (w *barrier) letsPass(v *ir.Value) bool {
 // Without hoist-common-insts it does so only if that leaves nothing of them.
 func (s *simplifier) hoistCommonCode(b *ir.Block) bool {
 	row := make([]*ir.Value, 0, 4)
-	for succ := range b.Succs() {
+	for i := range b.NumSuccs() {
+		succ := b.Succ(i)
+		if first := succ.In(0); first.From == b && first.Index != i {
+			continue // each successor is looked at once
+		}
 		if succ == b || succ.HasPhis() || s.isPinned(succ) || succ.NumPreds() > 1 && (endsIn(b, ir.CondBr) || succ.OnlyPred() != b) {
 			return false
 		}
@@ -47,7 +51,6 @@ func (s *simplifier) hoistCommonCode(b *ir.Block) bool {
 	}
 	if len(row) > 2 {
 		slices.SortFunc(row, func(v, w *ir.Value) int { return v.Block().ID() - w.Block().ID() })
-		row = slices.Compact(row)
 	}
 	if len(row) < 2 || !hoistCommon.Get(s.c) || !hoistCommonInsts.Get(s.c) && !matchWhole(row) {
 		return false
@@ -150,6 +153,9 @@ func (s *simplifier) hoistTerminators(b *ir.Block, row []*ir.Value) bool {
 				if selects[pair] = pair[0]; pair[0] != first {
 					selects[pair] = selectForPhi(test, phi, pair[0], pair[1], phi.Name())
 				}
+			}
+			if v := selects[pair]; v != pair[0] && v != pair[1] {
+				v.SetFlags(v.Flags() & phi.Flags()) // it may serve several phis
 			}
 			inputs = append(inputs, selects[pair])
 		}

@@ -27,6 +27,14 @@ func constantOf(v *ir.Value, known func(*ir.Value) *ir.Value, depth int) *ir.Val
 	if depth == 0 || !op.IsBinary() && !op.IsCast() && !isCompare(v) && op != ir.Select && op != ir.Freeze {
 		return nil
 	}
+	if op == ir.Freeze {
+		// Folding picks a value for poison, and the other users of a freeze may see another.
+		if x := v.Arg(0); isCompare(x) && x.Flags() == 0 {
+			depth = min(depth, 2)
+		} else {
+			depth = 1
+		}
+	}
 	var buffer [3]*ir.Value
 	args := buffer[:v.NumArgs()]
 	for i := range args {

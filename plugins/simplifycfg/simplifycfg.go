@@ -70,12 +70,28 @@ func run(c *pass.Context, f *ir.Func) error {
 	if b := f.Entry(); b.Next() == nil {
 		s.cutDeadEnd(b)
 		s.trimBeforeUnreachable(b)
-	} else {
+	} else if !hasTrappingConstant(f) {
 		s.simplifyFunc()
 	}
 	s.c, s.f = nil, nil
 	simplifiers.Put(s)
 	return nil
+}
+
+// hasTrappingConstant reports whether f uses a constant that may divide by zero, as
+// only LLVM 14 can spell. The rewrites take it that an operand is safe anywhere.
+func hasTrappingConstant(f *ir.Func) bool {
+	if f.Module().Release() > 14 {
+		return false
+	}
+	for v := range f.Instrs() {
+		for _, arg := range v.Args() {
+			if arg.IsConst() && !analysis.IsSpeculatable(arg) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *simplifier) simplifyFunc() {

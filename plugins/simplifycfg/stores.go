@@ -188,7 +188,7 @@ func isTransparent(b *ir.Block) bool {
 // otherwise other. If other is nil, anything will do.
 func valueAfter(join *ir.Block, e ir.Edge, v, other *ir.Value) *ir.Value {
 	for phi := range join.Phis() {
-		if e.Input(phi) == v && (other == nil || phi.Arg(1-e.PredIndex()) == other) {
+		if e.Input(phi) == v && phi.Flags() == 0 && (other == nil || phi.Arg(1-e.PredIndex()) == other) {
 			return phi
 		}
 	}

@@ -357,3 +357,7 @@ join:
 !1 = !{!"branch_weights", i32 1, i32 99}
 !2 = !{}
 !3 = !{i32 0, i32 10}
+
+; From LLVM 16 on, !range only makes poison, and may stay on a speculated load.
+!llvm.ident = !{!99}
+!99 = !{!"clang version 22.1.0"}
