@@ -105,15 +105,22 @@ func (ev *Evolution) counter(l *Loop) poly.Var {
 }
 
 func (ev *Evolution) varies(p poly.Poly, l *Loop) bool {
-	return ev.table.Any(p, func(a *symbolic.Atom) bool {
-		switch owner := a.Owner.(type) {
-		case *Loop:
-			return l.Encloses(owner)
-		case *ir.Value:
-			return !l.IsInvariant(owner)
-		}
-		return false
-	})
+	return ev.table.Any(p, func(a *symbolic.Atom) bool { return changesIn(a, l) })
+}
+
+func changesIn(a *symbolic.Atom, l *Loop) bool {
+	switch owner := a.Owner.(type) {
+	case *Loop:
+		return l.Encloses(owner)
+	case *ir.Value:
+		return !l.IsInvariant(owner)
+	}
+	return false
+}
+
+// hasOpaqueFrom reports whether p depends on anything that l changes, but for l's own counter.
+func (ev *Evolution) hasOpaqueFrom(p poly.Poly, l *Loop) bool {
+	return ev.table.Any(p, func(a *symbolic.Atom) bool { return a.Owner != any(l) && changesIn(a, l) })
 }
 
 func (ev *Evolution) affine(p poly.Poly, l *Loop) (start, step poly.Poly, ok bool) {

@@ -93,8 +93,14 @@ func (w *loopWriter) loop(name string, inside func()) {
 	if w.IntN(2) == 0 {
 		guard = w.test(start, bound)
 	}
+	ext := w.oneOf("sext", "zext")
+	if t == "i64" {
+		ext = "bitcast"
+	}
+	echo := w.let("%s %s %s to i64", ext, t, w.oneOf(start, start, bound))
 	fmt.Fprintf(w, "  br label %%%[1]s.guard\n%[1]s.guard:\n  br i1 %[2]s, label %%%[1]s.head, label %%%[1]s.done\n%[1]s.head:\n", name, guard)
 	fmt.Fprintf(w, "  %%%[1]s = phi %[2]s [%[3]s, %%%[1]s.guard], [%%%[1]s.next, %%%[1]s.latch]\n", name, t, start)
+	fmt.Fprintf(w, "  %%%[1]s.echo = phi i64 [%[2]s, %%%[1]s.guard], [%%%[1]s.wide, %%%[1]s.latch]\n", name, echo)
 	w.values = append(w.values, "%"+name, "%"+name)
 	top, bottom := "true", "true"
 	form := w.IntN(5)
@@ -110,6 +116,7 @@ func (w *loopWriter) loop(name string, inside func()) {
 		step, top = w.let("zext i1 %s to %s", more, t), more
 	}
 	fmt.Fprintf(w, "  %%%[1]s.next = add %[2]s %[3]s %%%[1]s, %[4]s\n", name, w.flags(), t, step)
+	fmt.Fprintf(w, "  %%%[1]s.wide = %[2]s %[3]s %%%[1]s.next to i64\n", name, ext, t)
 	if form >= 2 {
 		bottom = w.test(w.oneOf("%"+name+".next", "%"+name+".next", w.operand()), bound)
 	}

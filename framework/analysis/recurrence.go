@@ -23,16 +23,41 @@ func (ev *Evolution) derivePhi(phi *ir.Value, r reading) poly.Poly {
 	}
 	// If the phi is not poison, no step before it was, so each kept to its flags.
 	l := ev.loops.Of(b)
-	search := stepSearch{ev: ev, phi: phi, loop: l, reading: r, budget: 32}
-	step := agree(phi, l.Contains, search.distance)
-	if !step.Valid() || ev.varies(step, l) {
-		return poly.Invalid()
+	step := ev.readStep(phi, l, r)
+	if !step.Valid() && (r == modular || !ev.readStep(phi, l, modular).Valid()) {
+		return ev.deriveEcho(phi, l, r)
 	}
-	start := agree(phi, func(from *ir.Block) bool { return !l.Contains(from) }, func(input *ir.Value) poly.Poly { return ev.read(input, r) })
-	if !start.Valid() || ev.varies(start, l) {
+	start := ev.readStart(phi, l, r)
+	if ev.varies(step, l) || ev.varies(start, l) {
 		return poly.Invalid()
 	}
 	return start.Add(step.Mul(poly.Of(ev.counter(l))))
+}
+
+func (ev *Evolution) readStep(phi *ir.Value, l *Loop, r reading) poly.Poly {
+	search := stepSearch{ev: ev, phi: phi, loop: l, reading: r, budget: 32}
+	return agree(phi, l.Contains, search.distance)
+}
+
+func (ev *Evolution) readStart(phi *ir.Value, l *Loop, r reading) poly.Poly {
+	return agree(phi, func(from *ir.Block) bool { return !l.Contains(from) }, func(input *ir.Value) poly.Poly { return ev.read(input, r) })
+}
+
+// deriveEcho reads a phi that repeats, one iteration late, a cast of another
+// recurrence. LLVM's instcombine makes such wide copies of narrow counters.
+func (ev *Evolution) deriveEcho(phi *ir.Value, l *Loop, r reading) poly.Poly {
+	next := agree(phi, l.Contains, func(input *ir.Value) poly.Poly {
+		if !input.Op().IsCast() {
+			return poly.Invalid()
+		}
+		return ev.read(input, r)
+	})
+	k := ev.counter(l)
+	first := ev.table.Replace(next, k, poly.N(-1))
+	if !next.Valid() || ev.hasOpaqueFrom(next, l) || !first.Equal(ev.readStart(phi, l, r)) {
+		return poly.Invalid()
+	}
+	return ev.table.Replace(next, k, poly.Of(k).Plus(-1))
 }
 
 // agree returns what read says of the inputs of a phi from the chosen blocks, if it says the same of all.

@@ -149,11 +149,7 @@ func (s *countSolver) solveAll(cond *ir.Value, holds bool) *exitCount {
 
 func (s *countSolver) solve(pred ir.Pred, x, y *ir.Value) *exitCount {
 	d := s.ev.read(y, modular).Sub(s.ev.read(x, modular))
-	hasOpaque := s.ev.table.Any(d, func(a *symbolic.Atom) bool {
-		v, ok := a.Owner.(*ir.Value)
-		return ok && !s.loop.IsInvariant(v)
-	})
-	if !d.Valid() || hasOpaque || pred == ir.EQ {
+	if !d.Valid() || s.ev.hasOpaqueFrom(d, s.loop) || pred == ir.EQ {
 		return nil
 	}
 	// A context of its own, since it lacks the limits of counts that are under way.

@@ -38,6 +38,11 @@ done:
 		{"steps over the end", none, "0", "%next = add i8 %i, 2; %more = icmp ult i8 %i, 255", "", 0},
 		{"may miss the end", none, "0", "%next = add i8 %i, 2; %more = icmp ne i8 %i, %n", "((zext i8 %n to i64) /u 2)", 1},
 		{"variable step", "icmp sgt i8 %s, 0", "0", "%next = add nsw i8 %i, %s; %more = icmp slt i8 %i, 10", "(1 + (9 /u (sext i8 %s to i64)))", 0},
+		{
+			"promoted, as C does", none, "0",
+			"%wide = sext i8 %i to i32; %sum = add nsw i32 %wide, 1; %next = trunc i32 %sum to i8; %more = icmp slt i32 %wide, 100",
+			"100", 0,
+		},
 		{"doubling", none, "1", "%next = shl i8 %i, 1; %more = icmp ult i8 %i, %n", "", 0},
 		{
 			"an inclusive range of Rust", none, "0",
