@@ -233,7 +233,11 @@ func (c *compiler) terminator(v *ir.Value) {
 			c.cross(b.Out(1), instr{op: opGoto})
 		}
 	case ir.Resume:
-		c.resume(v)
+		c.resume(v, c.reg(v.Arg(0)))
+	case ir.CatchRet:
+		c.cross(b.Out(0), instr{op: opJump, imm: cost})
+	case ir.CatchSwitch, ir.CleanupRet:
+		c.passOn(v, cost)
 	case ir.Unreachable:
 		c.fail(Undefined, "unreachable is reached")
 	default:

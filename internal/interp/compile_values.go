@@ -11,7 +11,7 @@ import (
 // compute compiles an instruction that is not a terminator, or a constant expression.
 func (c *compiler) compute(v *ir.Value, dst int32) {
 	switch op := v.ExprOp(); op {
-	case ir.Phi, ir.Fence:
+	case ir.Phi, ir.Fence, ir.CatchPad, ir.CleanupPad:
 	case ir.Alloca:
 		c.alloca(v, dst)
 	case ir.Load, ir.Store, ir.CmpXchg, ir.AtomicRMW:
@@ -40,8 +40,6 @@ func (c *compiler) compute(v *ir.Value, dst int32) {
 		c.element(v, dst)
 	case ir.ShuffleVector:
 		c.shuffle(v, dst)
-	case ir.CatchPad, ir.CleanupPad:
-		stop(Unsupported, "the instruction %s", op)
 	default:
 		for i := range lanes(v.Type()) {
 			c.computeLane(v, c.laneAt(dst, v.Type(), i), i)

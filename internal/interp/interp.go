@@ -117,7 +117,11 @@ func Load(m *ir.Module) *Program { return &Program{newMachine(m, addressBook{})}
 
 // Twin loads another version of p's module, and gives globals of the same name the
 // same addresses in both, as [Compare] needs. The two must share a goroutine.
-func (p *Program) Twin(m *ir.Module) *Program { return &Program{newMachine(m, p.m.book)} }
+func (p *Program) Twin(m *ir.Module) *Program {
+	twin := newMachine(m, p.m.book)
+	twin.original = p.m.original
+	return &Program{twin}
+}
 
 // A Result says what a run did, up to its end or its error.
 type Result struct {

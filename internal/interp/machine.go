@@ -9,15 +9,16 @@ import (
 
 // A machine holds a module's code and globals, and the state of the run in hand.
 type machine struct {
-	module  *ir.Module
-	layout  *ir.DataLayout
-	book    addressBook
-	globals map[string]*object
-	shapes  map[*ir.Type]*shape
-	touched []*object // the globals that this run has accessed
-	called  []*function
-	visible []uint64 // see visibleIntegers
-	buffers []uint64 // see mockPointer
+	module   *ir.Module
+	original *ir.Module // of which module is a twin, or module itself
+	layout   *ir.DataLayout
+	book     addressBook
+	globals  map[string]*object
+	shapes   map[*ir.Type]*shape
+	touched  []*object // the globals that this run has accessed
+	called   []*function
+	visible  []uint64 // see visibleIntegers
+	buffers  []uint64 // see mockPointer
 	memory
 	runState
 }
@@ -42,7 +43,7 @@ type runState struct {
 
 func newMachine(module *ir.Module, book addressBook) *machine {
 	m := &machine{
-		module: module, layout: module.Layout(), book: book,
+		module: module, original: module, layout: module.Layout(), book: book,
 		globals: map[string]*object{}, shapes: map[*ir.Type]*shape{},
 	}
 	m.addressSpace = newAddressSpace(int(m.layout.BitsOf(ir.Ptr)))

@@ -120,9 +120,13 @@ func (m *machine) disturb(v *ir.Value, args []Value, hash uint64) {
 	var targets []uint64
 	for i, arg := range args {
 		restricted := v.ArgHasAttr(i, "readonly") || v.ArgHasAttr(i, "readnone") || v.ArgHasAttr(i, "byval") || v.ArgHasAttr(i, "writeonly")
-		if arg.typ.IsPointer() && allDefined(arg.cells) && !restricted && !arg.IsPoison() {
-			targets = append(targets, arg.Uint64())
+		if !arg.typ.IsPointer() || restricted {
+			continue
 		}
+		if !allDefined(arg.cells) {
+			stop(Undefined, "the callee may write through argument %d, which is %s", i+1, arg)
+		}
+		targets = append(targets, arg.Uint64())
 	}
 	for _, address := range append(targets, m.visibleIntegers()...) {
 		o := m.owner(address)
@@ -140,7 +144,7 @@ func (m *machine) visibleIntegers() []uint64 {
 	const most = 16
 	if m.visible == nil {
 		m.visible = []uint64{}
-		for g := range m.module.Globals() {
+		for g := range m.original.Globals() {
 			if len(m.visible) < most && g.IsVariable() && g.Linkage() == "external" && g.Address().ElemType().IsInt() && m.width(g.Address().Type()) == m.pointerBits {
 				m.visible = append(m.visible, m.addressOf(g).bits)
 			}

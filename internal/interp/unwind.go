@@ -47,7 +47,7 @@ func (m *machine) intercept(fr *frame, site *callSite) int {
 		m.flight.jump = nil
 		return jump.pc + 1
 	}
-	if v.Op() != ir.Resume && v.HasAttr("nounwind") {
+	if v.Op().IsCall() && v.HasAttr("nounwind") {
 		stop(Undefined, "an exception leaves a nounwind call")
 	}
 	lands := site.unwind != unwound && m.lands(v.UnwindDest().FirstNonPhi())
@@ -62,10 +62,13 @@ func (m *machine) intercept(fr *frame, site *callSite) int {
 
 // lands reports whether the exception stops at a pad, and sets the pad's result.
 func (m *machine) lands(pad *ir.Value) bool {
-	if pad.Op() != ir.LandingPad {
-		stop(Unsupported, "exceptions that unwind to %s", pad.Op())
-	}
 	e := m.flight.exceptions[m.flight.thrown]
+	if pad.Op() != ir.LandingPad {
+		if e != nil {
+			stop(Unsupported, "C++ exceptions that unwind to %s", pad.Op())
+		}
+		return true
+	}
 	m.flight.landing = [2]cell{{bits: m.flight.thrown}}
 	for _, clause := range pad.Args() {
 		cells := m.constant(clause)
@@ -113,12 +116,35 @@ func (m *machine) derives(info, base uint64) bool {
 	return true
 }
 
-// resume is compiled as a call of a builtin that throws.
-func (c *compiler) resume(v *ir.Value) {
-	site := &callSite{instr: v, args: []int32{c.reg(v.Arg(0))}, unwind: unwound}
+// resume throws the exception in a register on to the caller, as a call of a builtin.
+func (c *compiler) resume(v *ir.Value, exception int32) {
+	site := &callSite{instr: v, args: []int32{exception}, unwind: unwound}
 	site.callee = &function{name: "resume", builtin: func(c *hostCall) cell { return c.throw(c.cell(0).bits) }}
 	c.emit(instr{op: opCall, imm: uint64(len(c.fn.sites))})
 	c.fn.sites = append(c.fn.sites, site)
+}
+
+// passOn compiles a catchswitch or a cleanupret. Only the exceptions of mocks get to
+// those, and the seed says which types they are of.
+func (c *compiler) passOn(v *ir.Value, cost uint64) {
+	m, b := c.m, v.Block()
+	for i := range b.NumSuccs() {
+		pad := b.Succ(i).FirstNonPhi()
+		if pad.Op() != ir.CatchPad {
+			c.cross(b.Out(i), instr{op: opJump, imm: cost})
+			return
+		}
+		typ, matches, yes, no := c.literal(cell{}), c.temp(1), c.newLabel(), c.newLabel()
+		if pad.NumArgs() > 1 {
+			typ = c.reg(pad.Arg(1))
+		}
+		c.do(func(r []cell) { r[matches] = boolCell(r[typ].bits == 0 || mix(m.options.MockSeed, r[typ].bits)%2 == 0) })
+		c.emit(instr{op: opBranch, a: matches, b: yes, c: no})
+		c.place(yes)
+		c.cross(b.Out(i), instr{op: opJump, imm: cost})
+		c.place(no)
+	}
+	c.resume(v, c.literal(cell{}))
 }
 
 func (c *hostCall) throw(address uint64) cell {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"github.com/llpass/llpass/framework/ir"
@@ -75,7 +76,10 @@ func (p *Pair) Check(call Call) Outcome {
 	before := p.run(p.before, call, p.MaxSteps, 0)
 	maxSteps := slowdown*before.Instructions + slack
 	if !before.ended() {
-		maxSteps = 2*before.Instructions + 100
+		// Only the calls of mocks can be compared, of which a whole program makes none.
+		if maxSteps = 2*before.Instructions + 100; call.Func == "" {
+			maxSteps = 1
+		}
 	}
 	var outcome Outcome
 	for seed := range uint64(ownChoices) {
@@ -110,7 +114,7 @@ func (p *Pair) explain(call Call, before, after *Run) Outcome {
 }
 
 func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSeed uint64) *Run {
-	var stdout, stderr bytes.Buffer
+	var stdout, stderr capture
 	options := interp.Options{Stdout: &stdout, Stderr: &stderr, MaxSteps: maxSteps, Context: p.Context, ChoiceSeed: choiceSeed}
 	options.Rigor = interp.Strict + call.Overlook
 	var run Run
@@ -122,8 +126,31 @@ func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSee
 		run.Result, err = program.Call(call.Func, call.Args, options)
 	}
 	run.Err, _ = errors.AsType[*interp.Error](err)
-	run.Stdout, run.Stderr = stdout.Bytes(), stderr.Bytes()
+	run.Stdout, run.Stderr = stdout.bytes(), stderr.bytes()
 	return &run
+}
+
+// A capture keeps the start of what is written to it, and a checksum of the rest.
+type capture struct {
+	kept []byte
+	rest uint32
+}
+
+const maxCaptured = 1 << 24
+
+func (c *capture) Write(text []byte) (int, error) {
+	n := min(len(text), maxCaptured-len(c.kept))
+	if c.kept = append(c.kept, text[:n]...); n < len(text) {
+		c.rest = crc32.Update(c.rest, crc32.IEEETable, text[n:])
+	}
+	return len(text), nil
+}
+
+func (c *capture) bytes() []byte {
+	if c.rest == 0 {
+		return c.kept
+	}
+	return fmt.Appendf(c.kept, "\n(and more, with the checksum %08x)", c.rest)
 }
 
 func judge(before, after *Run) Outcome {

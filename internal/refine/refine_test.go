@@ -94,3 +94,47 @@ func TestCallsReadBack(t *testing.T) {
 		}
 	}
 }
+
+func TestMocksThrowThroughFunclets(t *testing.T) {
+	version := func(n string) *ir.Module {
+		m, err := ir.Parse("test.ll", []byte(`
+declare void @use(i8)
+declare i32 @__CxxFrameHandler3(...)
+define i8 @f() personality ptr @__CxxFrameHandler3 {
+  invoke void @use(i8 0) to label %done unwind label %cleanup
+cleanup:
+  %c = cleanuppad within none []
+  cleanupret from %c unwind label %dispatch
+dispatch:
+  %s = catchswitch within none [label %handler] unwind to caller
+handler:
+  %h = catchpad within %s [ptr null, i32 64, ptr null]
+  catchret from %h to label %caught
+caught:
+  ret i8 `+n+`
+done:
+  ret i8 0
+}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	pair, verdicts := NewPair(version("1"), version("2")), map[Verdict]int{}
+	for seed := range uint64(40) {
+		verdicts[pair.Check(Call{Func: "f", Seed: FirstSeedWithEffects + seed}).Verdict]++
+	}
+	if verdicts[Same] == 0 || verdicts[Differs] == 0 || len(verdicts) != 2 {
+		t.Errorf("got %v, want some calls that throw and some that do not", verdicts)
+	}
+}
+
+func TestLongOutputIsSummed(t *testing.T) {
+	var a, b capture
+	start := make([]byte, maxCaptured+1)
+	_, _ = a.Write(append(start, 'a'))
+	_, _ = b.Write(append(start, 'b'))
+	if len(a.kept) != maxCaptured || outputDifference("output", a.bytes(), b.bytes()) == nil {
+		t.Errorf("kept %d bytes, with the checksums %x and %x", len(a.kept), a.rest, b.rest)
+	}
+}
