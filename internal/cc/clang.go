@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/llpass/llpass/framework/host"
@@ -49,6 +50,12 @@ func (l *Launcher) Clang(ctx context.Context, command []string) error {
 		return run(l.command(ctx, command...))
 	}
 
+	if slices.ContainsFunc(command, func(arg string) bool { return strings.HasPrefix(arg, "-MJ") }) {
+		// The driver itself writes this entry of a compilation database, but not under -###.
+		if err := run(l.command(ctx, withFlag(command, "-fdriver-only")...)); err != nil {
+			return err
+		}
+	}
 	verbose := slices.Contains(command, "-v")
 	if verbose {
 		fmt.Fprint(l.Stderr, driver.banner)

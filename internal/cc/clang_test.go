@@ -61,6 +61,7 @@ func TestCommandLines(t *testing.T) {
 	p.expect("llpass cc $CLANG -O2 -fsanitize=address -S -emit-llvm -o - words.c", halved, "__asan_report")
 	p.expect("llpass cc $CLANG -O2 -fprofile-generate -S -emit-llvm -o - words.c", halved, "__profc_")
 	p.expect("llpass cc $CLANG -O2 -g -gsplit-dwarf -c words.c -o 'a \"$b.o'; ls", `a "$b.dwo`)
+	p.expect("llpass cc $CLANG -O2 -MJ entry.json -c words.c; cat entry.json", `"file": "words.c"`)
 	p.expect("llpass cc $CLANG -E words.c", "n / 100")
 	p.expect("llpass cc $CLANG --version", "clang version")
 	p.expect("llpass cc $CLANG -O2 -c words.c -lm", "'linker' input unused")

@@ -25,11 +25,7 @@ type listing struct {
 
 // list asks the driver for its jobs, whose temporary files will be in tmp.
 func list(ctx context.Context, command []string, tmp string) listing {
-	at := slices.IndexFunc(command, func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	if at < 1 {
-		at = len(command)
-	}
-	args := slices.Insert(slices.Clone(command), at, "-###")
+	args := withFlag(command, "-###")
 	var said bytes.Buffer
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "TMPDIR="+tmp), &said
@@ -37,6 +33,15 @@ func list(ctx context.Context, command []string, tmp string) listing {
 	l := parseListing(said.String())
 	l.failed = l.failed || err != nil
 	return l
+}
+
+// withFlag adds a flag where it cannot be taken for another's value, or for one of a launcher such as ccache.
+func withFlag(command []string, flag string) []string {
+	at := slices.IndexFunc(command, func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	if at < 1 {
+		at = len(command)
+	}
+	return slices.Insert(slices.Clone(command), at, flag)
 }
 
 func parseListing(text string) listing {

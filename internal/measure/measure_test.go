@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"flag"
 	"maps"
 	"os"
 	"path/filepath"
@@ -118,15 +119,24 @@ func TestRealBuildsRunThePipeline(t *testing.T) {
 	}
 }
 
+var wholeStd = flag.Bool("rust-std", false, "also count Rust with its whole standard library as IR, which is slow")
+
 func TestOtherLanguages(t *testing.T) {
 	t.Parallel()
 	testenv.Tool(t, "rustc")
 	for _, counter := range []string{Native, Valgrind} {
-		programs := must(Load([]string{"testdata/throw.cpp", "testdata/plain.rs", "../../bench/programs/signal.rs"}, []string{"x"}))(t)
-		outcomes := count(t, newMeter(t, Options{Counter: counter}), programs, promoted)
-		for i, want := range []string{"caught 8\n", "8\n", string(must(os.ReadFile("../../bench/programs/signal.out"))(t))} {
-			if got := string(outcomes[i].Output.Head); got != want {
-				t.Errorf("%s, %s: printed %q, want %q", counter, programs[i].Name, got, want)
+		m := newMeter(t, Options{Counter: counter})
+		for file, want := range map[string]string{
+			"testdata/throw.cpp":             "caught 8\n",
+			"testdata/plain.rs":              "8\n",
+			"../../bench/programs/signal.rs": string(must(os.ReadFile("../../bench/programs/signal.out"))(t)),
+		} {
+			if counter == Native && file == "testdata/plain.rs" && !*wholeStd {
+				continue
+			}
+			programs := must(Load([]string{file}, []string{"x"}))(t)
+			if got := string(count(t, m, programs, promoted)[0].Output.Head); got != want {
+				t.Errorf("%s, %s: printed %q, want %q", counter, file, got, want)
 			}
 		}
 	}
