@@ -169,7 +169,7 @@ func (b *Block) unlink(v *Value) {
 	if v.next != nil {
 		v.next.save()
 		v.next.prev = v.prev
-		v.next.records = b.fn.joinRecords(v.records, v.next.records)
+		v.next.setRecords(b.fn.joinRecords(v.records, v.next.records))
 	} else {
 		b.last = v.prev
 		b.trailing = b.fn.joinRecords(v.records, b.trailing)
@@ -273,7 +273,7 @@ func (b *Block) takeTail(from *Block, first *Value) {
 	} else {
 		b.first = first
 	}
-	first.records = b.fn.joinRecords(b.trailing, first.records)
+	first.setRecords(b.fn.joinRecords(b.trailing, first.records))
 	b.last, b.numbered, b.trailing = last, false, nil
 	b.succs, b.weighted, from.succs, from.weighted = from.succs, from.weighted, nil, false
 	for _, s := range b.succs {

@@ -38,6 +38,7 @@ type Func struct {
 	lostPhi        bool   // edges may have an order that only a phi could spell
 	verified       uint64 // one more than the version that Verify last accepted
 	dominators     *Dominators
+	described      recordIndex
 	caches         []cached
 	journal
 	numbers *numbering

@@ -29,7 +29,7 @@ func (f *Func) Normalize() {
 	if f.cfgVersion != f.settledCFG || f.lostPhi {
 		f.orderEdges()
 	}
-	f.caches, f.numbers = nil, nil
+	f.caches, f.numbers, f.described = nil, nil, nil
 	if f.hasRecords && edited {
 		f.settleRecords()
 	}

@@ -151,6 +151,76 @@ func TestTryUndoesEverything(t *testing.T) {
 	}
 }
 
+func TestDescribedByFollowsEdits(t *testing.T) {
+	for seed := range uint64(randomCases / 4) {
+		r := rand.New(rand.NewPCG(seed, 3))
+		f := parse(t, randomFunc(r)).Func("f")
+		var edit func(depth int)
+		edit = func(depth int) {
+			for range r.IntN(6) {
+				switch editAtRandom(r, f); r.IntN(4) {
+				case 0:
+					f.Try(func() bool {
+						if depth < 3 {
+							edit(depth + 1)
+						}
+						return r.IntN(2) == 0
+					})
+				case 1:
+					editRecordsAtRandom(r, f)
+				case 2:
+					checkDescribedBy(t, f)
+				}
+			}
+		}
+		edit(0)
+		if checkDescribedBy(t, f); t.Failed() {
+			t.Fatal("seed", seed)
+		}
+	}
+}
+
+func editRecordsAtRandom(r *rand.Rand, f *ir.Func) {
+	instrs := slices.DeleteFunc(slices.Collect(f.Instrs()), func(v *ir.Value) bool { return v.Op() == ir.Phi })
+	for _, record := range slices.Collect(pick(r, instrs).Records()) {
+		switch at := ir.Before(pick(r, instrs)); r.IntN(4) {
+		case 0:
+			at.CopyRecord(record)
+		case 1:
+			at.RecordValue(record, f.Params()[0])
+		case 2:
+			record.SetArg(0, f.Params()[0])
+		default:
+			record.Remove()
+		}
+	}
+}
+
+// checkDescribedBy compares what each value says of its records with a walk over f.
+func checkDescribedBy(t *testing.T, f *ir.Func) {
+	t.Helper()
+	type sighting struct {
+		record    *ir.Record
+		value, at *ir.Value
+	}
+	balance := map[sighting]int{}
+	for _, v := range slices.AppendSeq(slices.Clone(f.Params()), f.Instrs()) {
+		for record, at := range v.DescribedBy() {
+			balance[sighting{record, v, at}]++
+		}
+		for record := range v.Records() {
+			if !record.Arg(0).IsConst() {
+				balance[sighting{record, record.Arg(0), v}]--
+			}
+		}
+	}
+	for s, n := range balance {
+		if n != 0 {
+			t.Errorf("the record of %s before %q is found %+d times too often", s.value.Ref(), s.at, n)
+		}
+	}
+}
+
 func TestDominatorsAgreeWithTheDefinition(t *testing.T) {
 	for seed := range uint64(randomCases) {
 		f := parse(t, randomFunc(rand.New(rand.NewPCG(seed, 2)))).Func("f")

@@ -27,6 +27,7 @@ var recordNames = [...]string{"value", "declare", "assign", "label", "addr", "de
 type Record struct {
 	fn      *Func
 	next    *Record
+	at      *Value // for the last of a ring: the instruction that it stands before
 	kind    RecordKind
 	list    bool // the value operands are a DIArgList
 	removed bool
@@ -96,6 +97,7 @@ func (r *Record) SetArg(i int, v *Value) {
 		r.save()
 		r.fn.changed()
 		r.args[i] = v
+		r.fn.described.add(r)
 	}
 }
 
@@ -133,11 +135,12 @@ func (b *Builder) CopyRecord(r *Record) *Record {
 	} else {
 		at.save()
 		if b.lead {
-			at.records = f.joinRecords(c, at.records)
+			at.setRecords(f.joinRecords(c, at.records))
 		} else {
-			at.records = f.joinRecords(at.records, c)
+			at.setRecords(f.joinRecords(at.records, c))
 		}
 	}
+	f.described.add(c)
 	return c
 }
 
@@ -146,6 +149,7 @@ func (b *Builder) CopyRecord(r *Record) *Record {
 func (b *Builder) RecordValue(r *Record, v *Value) *Record {
 	c := b.CopyRecord(r)
 	c.kind, c.args, c.assignID, c.storeExpr = DebugValue, []*Value{v}, Meta{}, Meta{}
+	c.fn.described.add(c)
 	return c
 }
 
@@ -168,8 +172,10 @@ func (f *Func) joinRecords(first, second *Record) *Record {
 // adoptRecords puts the instruction v, just inserted, behind the records that follow it.
 func (v *Value) adoptRecords() {
 	if v.next != nil {
-		v.records, v.next.records = v.next.records, nil
+		v.setRecords(v.next.records)
+		v.next.records = nil
 	} else {
-		v.records, v.block.trailing = v.block.trailing, nil
+		v.setRecords(v.block.trailing)
+		v.block.trailing = nil
 	}
 }

@@ -17,7 +17,7 @@ type journal struct {
 // byte for byte if not. The cost is that of what was touched.
 func (f *Func) Try(change func() bool) bool {
 	state, mark, outer, caches := f.funcState, len(f.undo), f.attempt, slices.Clone(f.caches)
-	dominators := f.dominators
+	dominators, indexed := f.dominators, f.described != nil
 	f.attempts++
 	f.attempt = f.attempts
 	keep := change()
@@ -27,6 +27,9 @@ func (f *Func) Try(change func() bool) bool {
 			undo()
 		}
 		f.undo, f.funcState, f.caches, f.dominators = f.undo[:mark], state, caches, dominators
+		if !indexed && f.described != nil { // it knows nothing of what has come back
+			f.indexRecords()
+		}
 	}
 	if outer == 0 {
 		f.undo = nil
@@ -57,6 +60,7 @@ func (v *Value) remember() {
 		}
 		old.uses = v.uses
 		*v = old
+		v.setRecords(v.records)
 		for i, arg := range args {
 			v.args[i] = operand{value: arg, user: v}
 			if v.block != nil {

@@ -245,6 +245,7 @@ func (v *Value) Remove() {
 func (v *Value) discard() {
 	v.fn.lostPhi = v.fn.lostPhi || v.op == Phi
 	v.block.unlink(v)
+	v.fn.described.bequeath(v)
 	for i := range v.args {
 		v.args[i].unlink()
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/passtest"
@@ -183,6 +184,30 @@ exit:
 	wantCounts(t, editBlocks(text, copyBody), map[string]int{
 		" phi ": 1, "(i32 %used1,": 1, "(i32 %unused,": 1, "(i32 %unused.copy,": 1, "(i32 poison,": 1,
 	})
+}
+
+func TestRecordsAfterACopiedLoopAreNotStale(t *testing.T) {
+	const text = `define i32 @f(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+    #dbg_value(i32 %i, !0, !DIExpression(), !0)
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %last = phi i32 [ %next, %loop ]
+    #dbg_value(i32 %i, !0, !DIExpression(), !0)
+    #dbg_value(i32 %next, !0, !DIExpression(), !0)
+  ret i32 %last
+}
+!0 = !{}
+`
+	got := editBlocks(text, func(b map[string]*ir.Block) {
+		transform.CopyLoop(analysis.Loops(b["loop"].Func()).Of(b["loop"]), ".copy")
+	})
+	wantCounts(t, got, map[string]int{"(i32 %i,": 1, "(i32 %last,": 1, "(i32 poison,": 1})
 }
 
 func TestSplitPredsOfSpecialBlocks(t *testing.T) {

@@ -12,8 +12,7 @@ import (
 //	repair.Apply()
 //
 // It adds only the phis that are needed, in irreducible code too. It asks for no
-// dominators: its cost is that of the blocks in which the values are live, and one
-// walk over a function that has debug records.
+// dominators: its cost is that of the blocks in which the values are live.
 type SSARepair struct {
 	variables []variable
 	index     map[*ir.Value]int
@@ -24,19 +23,11 @@ type SSARepair struct {
 type variable struct {
 	original *ir.Value
 	defs     []definition
-	records  []recordUse
 }
 
 type definition struct {
 	block *ir.Block
 	value *ir.Value
-}
-
-// A recordUse is an operand of a record that stands before the instruction at.
-type recordUse struct {
-	record *ir.Record
-	index  int
-	at     *ir.Value
 }
 
 // Define says that w stands for the instruction v at the end of b, or from w on if
@@ -68,13 +59,6 @@ func (s *SSARepair) Define(v *ir.Value, b *ir.Block, w *ir.Value) {
 // Debug records follow suit, but cause no phi: one that would need a phi of its
 // own says that the variable is optimised out.
 func (s *SSARepair) Apply() []*ir.Value {
-	if len(s.variables) == 0 {
-		return nil
-	}
-	f := s.variables[0].original.Func()
-	if f.HasRecords() {
-		s.findRecords(f)
-	}
 	var phis []*ir.Value
 	for i := range s.variables {
 		phis = s.repair(&s.variables[i], phis)
@@ -84,21 +68,9 @@ func (s *SSARepair) Apply() []*ir.Value {
 	return phis
 }
 
-func (s *SSARepair) findRecords(f *ir.Func) {
-	for at := range f.Instrs() {
-		for r := range at.Records() {
-			for i := range r.NumArgs() {
-				if k, ok := s.index[r.Arg(i)]; ok {
-					s.variables[k].records = append(s.variables[k].records, recordUse{r, i, at})
-				}
-			}
-		}
-	}
-}
-
 // repair rewrites the uses of one variable, and appends the phis that it makes.
 func (s *SSARepair) repair(x *variable, phis []*ir.Value) []*ir.Value {
-	if !x.original.HasUses() && len(x.records) == 0 {
+	if !x.original.HasUses() && !x.original.Func().HasRecords() {
 		return phis
 	}
 	r := &s.reach
@@ -116,9 +88,13 @@ func (s *SSARepair) repair(x *variable, phis []*ir.Value) []*ir.Value {
 			uses = append(uses, pendingUse{use, r.before(use.User)})
 		}
 	}
-	recordNodes := make([]int32, len(x.records))
-	for i, use := range x.records {
-		recordNodes[i] = r.before(use.at)
+	type pendingRecord struct {
+		record *ir.Record
+		node   int32
+	}
+	var records []pendingRecord
+	for record, at := range x.original.DescribedBy() {
+		records = append(records, pendingRecord{record, r.before(at)})
 	}
 	r.solve()
 
@@ -126,8 +102,17 @@ func (s *SSARepair) repair(x *variable, phis []*ir.Value) []*ir.Value {
 		pending.use.Set(r.materialize(pending.node))
 	}
 	phis = r.fillPhis(phis)
-	for i, use := range x.records {
-		use.record.SetArg(use.index, r.existing(recordNodes[i]))
+	for _, pending := range records {
+		redescribe(pending.record, x.original, r.existing(pending.node))
 	}
 	return phis
+}
+
+// redescribe makes a record speak of w where it spoke of v.
+func redescribe(record *ir.Record, v, w *ir.Value) {
+	for i := range record.NumArgs() {
+		if record.Arg(i) == v {
+			record.SetArg(i, w)
+		}
+	}
 }
