@@ -14,7 +14,7 @@ const (
 	effectWrite               // also orders memory, as a fence does
 	effectThrow               // unwinds
 	effectHalt                // loops for ever, traps or exits
-	effectElsewhere           // reaches memory that the function can see, other than through arguments
+	effectElsewhere           // reaches memory other than through arguments
 	effectUB                  // of an intrinsic: may have undefined behaviour
 
 	effectMemory = effectRead | effectWrite | effectElsewhere
@@ -108,7 +108,7 @@ func attrEffects(attrs ir.Attrs) effectSet {
 			effects &^= effectWrite
 		case "writeonly":
 			effects &^= effectRead
-		case "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly":
+		case "argmemonly":
 			effects &^= effectElsewhere
 		case "memory":
 			effects &^= effectMemory &^ memoryEffects(value)
@@ -139,7 +139,7 @@ func memoryEffects(text string) effectSet {
 		default:
 			effects |= effectRead | effectWrite
 		}
-		if place = strings.TrimSpace(place); place != "argmem" && place != "inaccessiblemem" {
+		if strings.TrimSpace(place) != "argmem" {
 			effects |= effectElsewhere
 		}
 	}
@@ -181,8 +181,8 @@ func MayRead(v *ir.Value) bool { return effectsOf(v)&effectRead != 0 }
 // ordered accesses count as writes, so that nothing is moved across them.
 func MayWrite(v *ir.Value) bool { return effectsOf(v)&effectWrite != 0 }
 
-// AccessesOnlyArgs reports whether the call v reaches no memory that its caller
-// can see, other than through its pointer arguments.
+// AccessesOnlyArgs reports whether the call v reaches no memory other than through
+// its pointer arguments: not even state that only calls can reach, such as the rounding mode.
 func AccessesOnlyArgs(v *ir.Value) bool { return v.Op().IsCall() && effectsOf(v)&effectElsewhere == 0 }
 
 // MayThrow reports whether the instruction v may unwind. For an Invoke, that is to take its unwind edge.
@@ -220,10 +220,11 @@ func IsRemovable(v *ir.Value) bool {
 // CanDuplicate reports whether the instruction v may be copied onto another path,
 // so that some executions run the copy in its place.
 func CanDuplicate(v *ir.Value) bool {
-	if v.Type().Kind() == ir.TokenKind {
+	// No phi can carry a token, or take a stack slot to its lifetime marker.
+	if isToken := v.Type().Kind() == ir.TokenKind; isToken || v.Op() == ir.Alloca {
 		for use := range v.Uses() {
-			if use.User.Block() != v.Block() {
-				return false // a token cannot go through a phi
+			if use.User.Block() != v.Block() && (isToken || strings.HasPrefix(use.User.Intrinsic(), "llvm.lifetime.")) {
+				return false
 			}
 		}
 	}

@@ -1,13 +1,15 @@
 package transform
 
 import (
+	"slices"
+
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 )
 
 // CloseLoop puts l in loop-closed SSA form (LCSSA): code outside l gets the values
-// of l only through phis on the edges that leave it. It reports false if a token,
-// which no phi can carry, is still used outside.
+// of l only through phis on the edges that leave it. It reports false if one is
+// still used outside: no phi can carry a token, or take a stack slot to its lifetime marker.
 //
 // It changes no edge, so the loops that were found before stay good.
 func CloseLoop(l *analysis.Loop) bool {
@@ -68,7 +70,7 @@ func (c *closer) close(v *ir.Value) bool {
 	if len(c.uses) == 0 {
 		return true
 	}
-	if v.Type().Kind() == ir.TokenKind {
+	if v.Type().Kind() == ir.TokenKind || slices.ContainsFunc(c.uses, func(use ir.Use) bool { return markedSlot(use.User) == v }) {
 		return false
 	}
 	if c.gates == nil {

@@ -228,7 +228,7 @@ func canCopy(v *ir.Value) bool {
 	case op == ir.IndirectBr:
 		return true // a copy is made only where it becomes a jump
 	case op == ir.Alloca:
-		return false // lifetime markers cannot take a phi of stack slots
+		return false // a phi of stack slots hides them from later passes
 	case op.IsPad() || op == ir.CatchRet || op == ir.CleanupRet:
 		return false
 	}

@@ -42,11 +42,25 @@ func (u *memoryUse) scan(b *ir.Block) {
 		} else if analysis.MayRead(v) {
 			u.readers.add(v)
 		}
-		if op := v.Op(); op == ir.Call || op == ir.CatchSwitch || op == ir.CleanupRet {
-			u.mayUnwind = u.mayUnwind || analysis.MayThrow(v)
+		if op := v.Op(); op.IsCall() || op == ir.CatchSwitch || op == ir.CleanupRet {
+			u.mayUnwind = u.mayUnwind || analysis.MayThrow(v) && (op != ir.Invoke || !stopsAll(v.UnwindDest().FirstNonPhi()))
 			u.declaresScopes = u.declaresScopes || v.Intrinsic() == "llvm.experimental.noalias.scope.decl"
 		}
 	}
+}
+
+// stopsAll reports whether every exception runs the code of a pad. The unwinder
+// passes over a landing pad that has no cleanup, unless one of its clauses matches.
+func stopsAll(pad *ir.Value) bool {
+	if pad.Op() != ir.LandingPad || pad.Has(ir.Cleanup) {
+		return true
+	}
+	for _, clause := range pad.Args() {
+		if t := clause.Type(); t.IsPointer() && clause.IsZero() || t.IsAggregate() && t.Len() == 0 {
+			return true // it catches all, or lets nothing through
+		}
+	}
+	return false
 }
 
 func (u *memoryUse) include(inner *memoryUse) {

@@ -28,23 +28,18 @@ func (m *mover) promote(s *site) {
 		if store.Op() != ir.Store || !store.IsSimple() || !s.IsInvariant(store.Address()) || slices.Contains(seen, store) {
 			continue
 		}
-		accesses, obstacle := s.accessesLike(store)
+		accesses, others := s.accessesLike(store)
 		seen = append(seen, accesses...)
-		if obstacle == "" {
-			obstacle = m.promoteAccesses(s, store, accesses)
-		}
-		if obstacle != "" {
+		if obstacle := m.promoteAccesses(s, store, accesses, others); obstacle != "" {
 			m.c.Missed(store, "store not moved out of the loop: %s", obstacle)
 		}
 	}
 }
 
-// accessesLike returns the loop's plain accesses of the very location that store writes,
-// and an obstacle if anything else may touch it.
-func (s *site) accessesLike(store *ir.Value) (accesses []*ir.Value, obstacle string) {
+// accessesLike returns the loop's plain accesses of the very location that store writes, and all its others.
+func (s *site) accessesLike(store *ir.Value) (accesses, others []*ir.Value) {
 	layout := store.Func().Layout()
 	base, offset := analysis.StripOffsets(layout, store.Address())
-	var others []*ir.Value
 	for _, v := range slices.Concat(s.memory.writers.list, s.memory.readers.list) {
 		if v.IsSimple() && v.AccessType() == store.AccessType() {
 			if b, o := analysis.StripOffsets(layout, v.Address()); b == base && o == offset {
@@ -54,16 +49,18 @@ func (s *site) accessesLike(store *ir.Value) (accesses []*ir.Value, obstacle str
 		}
 		others = append(others, v)
 	}
+	return accesses, others
+}
+
+// mayMeet reports whether one of the others may touch what store writes.
+func (s *site) mayMeet(store *ir.Value, others []*ir.Value, trustHints bool) bool {
 	location, _ := analysis.LocationOf(store)
-	if !shareAliasHints(accesses) {
+	if !trustHints {
 		location.Access = nil
 	}
-	for _, v := range others {
-		if s.aliasing.MayWrite(v, location) || s.aliasing.MayRead(v, location) {
-			return accesses, "something else in it may access the same memory"
-		}
-	}
-	return accesses, ""
+	return slices.ContainsFunc(others, func(v *ir.Value) bool {
+		return s.aliasing.MayWrite(v, location) || s.aliasing.MayRead(v, location)
+	})
 }
 
 func shareAliasHints(accesses []*ir.Value) bool {
@@ -78,7 +75,11 @@ func shareAliasHints(accesses []*ir.Value) bool {
 }
 
 // promoteAccesses promotes the location of store, or says why not.
-func (m *mover) promoteAccesses(s *site, store *ir.Value, accesses []*ir.Value) (obstacle string) {
+func (m *mover) promoteAccesses(s *site, store *ir.Value, accesses, others []*ir.Value) (obstacle string) {
+	const overlap = "something else in it may access the same memory"
+	if s.mayMeet(store, others, shareAliasHints(accesses)) {
+		return overlap
+	}
 	exits := s.ExitBlocks()
 	if len(exits) == 0 || !transform.IsSimplified(s.Loop) || slices.ContainsFunc(exits, isDispatch) {
 		return "it has no exit to put the store in"
@@ -105,6 +106,10 @@ func (m *mover) promoteAccesses(s *site, store *ir.Value, accesses []*ir.Value) 
 	stored := m.isAlwaysStored(s, accesses)
 	if !stored && (!onStack || m.aliasing.Escapes(object)) {
 		return "it may not run, and other threads could see the difference"
+	}
+	// The hints of a store that never runs promise nothing, and the one after the loop always does.
+	if !stored && s.mayMeet(store, others, false) {
+		return overlap
 	}
 
 	p := &promotion{accesses: accesses, load: ir.Before(s.end).Load(t, address).SetAlign(align).SetName("promoted")}

@@ -26,3 +26,17 @@ done:
   call void @llvm.call.preallocated.teardown(token %t)
   ret void
 }
+
+declare void @llvm.lifetime.end.p0(ptr)
+
+; A lifetime marker must name the slot itself.
+define void @slot(i1 %c) {
+entry:
+  br label %loop
+loop:
+  %slot = alloca i32
+  br i1 %c, label %loop, label %done
+done:
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  ret void
+}

@@ -101,3 +101,17 @@ latch:
 done:
   ret void
 }
+
+declare i32 @lastUsed() nounwind willreturn memory(inaccessiblemem: read)
+
+; What only calls can reach changes all the same.
+define void @hiddenState(i1 %c) {
+entry:
+  br label %loop
+loop:
+  %x = call i32 @lastUsed()
+  call void @use(i32 %x)
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}

@@ -129,3 +129,61 @@ latch:
 done:
   ret void
 }
+
+declare i32 @__gxx_personality_v0(...)
+@type = external constant ptr
+
+; An exception of another type passes over the pad, and over a store that is put there.
+define void @uncaught(ptr %p) personality ptr @__gxx_personality_v0 {
+entry:
+  br label %loop
+loop:
+  store i32 1, ptr %p ; want "may unwind"
+  invoke void @mayStop() to label %loop unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } catch ptr @type
+  ret void
+}
+
+define void @caught(ptr %p) personality ptr @__gxx_personality_v0 {
+entry:
+  br label %loop
+loop:
+  store i32 1, ptr %p ; want "kept in a register"
+  invoke void @mayStop() to label %loop unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } catch ptr @type catch ptr null
+  ret void
+}
+
+; The types of a union's members keep them apart only if both are used.
+; run: @union(i1 false, i64 0) == 7
+define i16 @union(i1 %c, i64 %k) {
+entry:
+  %slot = alloca i32
+  store i32 1, ptr %slot
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  br i1 %c, label %word, label %half
+word:
+  store i32 5, ptr %slot, !tbaa !90 ; want "something else"
+  br label %latch
+half:
+  %p = getelementptr i16, ptr %slot, i64 %i
+  store i16 7, ptr %p, !tbaa !91
+  br label %latch
+latch:
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 2
+  br i1 %more, label %loop, label %done
+done:
+  %r = load i16, ptr %slot
+  ret i16 %r
+}
+
+!90 = !{!92, !92, i64 0}
+!91 = !{!93, !93, i64 0}
+!92 = !{!"int", !94, i64 0}
+!93 = !{!"short", !94, i64 0}
+!94 = !{!"types"}

@@ -58,3 +58,20 @@ entry:
 loop:
   br label %loop ; want "does not start with a test"
 }
+
+declare void @llvm.lifetime.end.p0(ptr)
+
+; A lifetime marker cannot take a phi of two slots.
+define void @slot() {
+entry:
+  br label %test
+test:
+  %slot = alloca i32
+  %go = call i1 @more()
+  br i1 %go, label %body, label %done ; want "alloca that must not be copied"
+body:
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  br label %test
+done:
+  ret void
+}
