@@ -298,10 +298,10 @@ func (m *machine) offsetPointer(flags ir.Flags, width int, p cell, index []cell,
 	n := wrap(given, width)
 	offset := arithmetic(ir.Mul, signed(n, width), size)
 	sum := arithmetic(ir.Add, address, offset)
-	if flags&ir.NUSW != 0 && !(fitsSigned(given, width) && fitsSigned(offset, width) && fitsUnsigned(sum, width)) {
+	if flags&ir.NUSW != 0 && (!fitsSigned(given, width) || !fitsSigned(offset, width) || !fitsUnsigned(sum, width)) {
 		return poison
 	}
-	if flags&ir.NUW != 0 && !(fitsUnsigned(raw, width) && fitsUnsigned(address.Add(address, arithmetic(ir.Mul, n, size)), width)) {
+	if flags&ir.NUW != 0 && (!fitsUnsigned(raw, width) || !fitsUnsigned(address.Add(address, arithmetic(ir.Mul, n, size)), width)) {
 		return poison
 	}
 	result := wrap(sum, width).Uint64()

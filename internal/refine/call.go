@@ -28,7 +28,7 @@ type Call struct {
 	Seed uint64
 }
 
-// From FirstSeedWithEffects up, a Call's seed lets declared functions write memory and throw.
+// FirstSeedWithEffects is the lowest seed that lets declared functions write memory and throw.
 const FirstSeedWithEffects = 1_000_000
 
 const seedWords = " with seed "
