@@ -81,7 +81,19 @@ func (g *Global) IsReplaceable() bool {
 	case "weak", "linkonce", "common", "extern_weak", "appending":
 		return true
 	}
-	return g.Has("externally_initialized")
+	if g.Has("externally_initialized") {
+		return true
+	}
+	exported := g.linkage != "private" && g.linkage != "internal" && !g.Has("dso_local") && !g.Has("hidden") && !g.Has("protected")
+	return exported && g.module.allowsInterposition()
+}
+
+// allowsInterposition reports whether the module was built with -fsemantic-interposition.
+func (m *Module) allowsInterposition() bool {
+	return slices.ContainsFunc(m.NamedMeta("llvm.module.flags"), func(flag Meta) bool {
+		value := flag.At(2).Const()
+		return flag.At(1).Text() == "SemanticInterposition" && value != nil && !value.IsZero()
+	})
 }
 
 // Init returns a variable's initialiser, an alias's target or an ifunc's resolver, or nil.

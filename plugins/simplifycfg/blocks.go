@@ -209,8 +209,9 @@ func bypass(e ir.Edge) {
 }
 
 // standIn returns a value at the end of b that can replace both x and y, which are equal unless one is undefined.
+// It prefers x, which may be what it gave for an earlier edge.
 func standIn(x, y *ir.Value, b *ir.Block) *ir.Value {
-	if x.Op() == ir.ConstPoison || !y.IsUndefined() {
+	if x.Op() == ir.ConstPoison || x.Op() == ir.ConstUndef && !y.IsUndefined() {
 		x, y = y, x
 	}
 	if y.Op() == ir.ConstUndef && x != y && x != b.Terminator() && analysis.MayBePoison(x) {

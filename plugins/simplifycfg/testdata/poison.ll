@@ -70,3 +70,20 @@ join:
   %exact = phi float [ %x, %left ], [ 1.0, %right ]
   ret float %exact
 }
+
+; Both edges that skip the empty block must give the frozen value, which stands for undef too.
+; fires: bypassed-block
+; run: @undef_beside_two_edges(i32 3, i32 poison) == 0
+define i32 @undef_beside_two_edges(i32 %k, i32 %x) {
+entry:
+  switch i32 %k, label %join [
+    i32 1, label %empty
+    i32 5, label %empty
+  ]
+empty:
+  br label %join
+join:
+  %v = phi i32 [ undef, %entry ], [ %x, %empty ]
+  %r = and i32 %v, 0
+  ret i32 %r
+}
