@@ -70,6 +70,9 @@ type threader struct {
 	queue    []*ir.Value         // branches that may be on a state
 	settled  map[*ir.Value]bool  // branches that have been dealt with, and phis that are no state
 	threaded []*ir.Block         // blocks in which a state is now constant
+
+	aliasing   *analysis.Aliasing // kept from one machine to the next, as what it has worked out stays true
+	lostScopes map[ir.Meta]bool   // alias scopes whose declaration has been copied
 }
 
 func run(c *pass.Context, f *ir.Func) error {
@@ -101,6 +104,8 @@ func run(c *pass.Context, f *ir.Func) error {
 	}
 	if len(t.threaded) > 0 {
 		tidy(f, t.threaded)
+		t.dropLostScopes()
+		t.dropLostLoopIDs()
 	}
 	return nil
 }
@@ -140,7 +145,7 @@ func (t *threader) setUp() {
 	for b := range t.f.Blocks() {
 		size += countInstrs(b)
 	}
-	t.flow = newFlow(t.f)
+	t.flow, t.lostScopes = newFlow(t.f), map[ir.Meta]bool{}
 	t.budget = max(size, smallFunction) * t.option(maxGrowth) / 100
 	t.effort = effortFactor * (t.f.NumValues() + t.budget + smallFunction)
 }

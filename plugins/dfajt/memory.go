@@ -45,6 +45,9 @@ func loadedState(branch *ir.Value) *ir.Value {
 // castShadow gives the state that a load reads for a branch a shadow. It returns nil,
 // having left litter for Try to undo, if their cycle does not store the state.
 func (t *threader) castShadow(load, branch *ir.Value) *shadow {
+	if t.aliasing == nil {
+		t.aliasing = new(analysis.AliasingOf(t.f))
+	}
 	s := &shadow{threader: t, first: load}
 	s.base, s.offset = analysis.StripOffsets(t.f.Layout(), load.Address())
 	unknown := ir.Poison(load.Type())
@@ -89,7 +92,6 @@ func identity(at *ir.Builder, v *ir.Value) *ir.Value { return at.Add(v, ir.Zero(
 // scan returns the state at the end of b, and whether the state at its start matters.
 // In the cycle, it gives the loads their stand-ins.
 func (s *shadow) scan(b *ir.Block, inCycle bool) (state *ir.Value, looksBack bool) {
-	aliasing := analysis.AliasingOf(s.f)
 	place, _ := analysis.LocationOf(s.first)
 	state = s.incoming
 	for v := range b.Instrs() {
@@ -105,7 +107,7 @@ func (s *shadow) scan(b *ir.Block, inCycle bool) (state *ir.Value, looksBack boo
 			value := identity(ir.Before(v), state)
 			moveUses(v, value)
 			s.standIns = append(s.standIns, standIn{value, v})
-		case v == s.base || analysis.MayWrite(v) && aliasing.MayWrite(v, place):
+		case v == s.base || analysis.MayWrite(v) && s.aliasing.MayWrite(v, place):
 			state = ir.Poison(s.first.Type())
 		}
 	}

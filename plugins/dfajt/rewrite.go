@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/transform"
 )
@@ -12,19 +11,13 @@ import (
 // A rewriter gives each reached node of a plan a block. The first of a spot gets the original.
 type rewriter struct {
 	*threader
-	scopeBlocks []*ir.Block // copied blocks that declare alias scopes
-	constants   []facts     // phis of the nodes' blocks, and what they are there
-	inputs      []*ir.Value
+	constants []facts // phis of the nodes' blocks, and what they are there
+	inputs    []*ir.Value
 }
 
 func (t *threader) rewrite(p *plan) {
 	r := rewriter{threader: t}
 	var originals, copies []*node
-	for _, s := range p.region {
-		if s.reached > 1 && declaresScope(s.block) {
-			r.scopeBlocks = append(r.scopeBlocks, s.block)
-		}
-	}
 	for _, s := range p.region {
 		nodes := slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return !n.isReached })
 		if len(nodes) > 0 {
@@ -33,13 +26,14 @@ func (t *threader) rewrite(p *plan) {
 		}
 	}
 	// The copies take their phi inputs from the original edges, so those change last.
-	for _, n := range slices.Concat(copies, originals) {
+	placed := slices.Concat(copies, originals)
+	for _, n := range placed {
 		r.connect(n)
 	}
 	for _, e := range p.entries {
 		r.lead(e.edge, e.edge, e.to.orGeneric().block)
 	}
-	for _, n := range slices.Concat(copies, originals) {
+	for _, n := range placed {
 		if n.known != nil {
 			substitute(n)
 			t.threaded = append(t.threaded, n.block)
@@ -51,20 +45,14 @@ func (t *threader) rewrite(p *plan) {
 	}
 }
 
-func declaresScope(b *ir.Block) bool {
-	for v := range b.Instrs() {
-		if v.Intrinsic() == "llvm.experimental.noalias.scope.decl" {
-			return true
-		}
-	}
-	return false
-}
-
 // place makes the blocks for the nodes of one spot.
 func (r *rewriter) place(nodes []*node) {
 	first, original := nodes[0], nodes[0].spot.block
 	first.block = original
 	r.noteConstants(first, func(v *ir.Value) *ir.Value { return v })
+	if len(nodes) > 1 {
+		r.loseScopes(original)
+	}
 	share := 1 / float64(len(nodes))
 	for i, n := range nodes[1:] {
 		n.block = r.f.NewBlock(n.name(original), nodes[i].block)
@@ -97,7 +85,6 @@ func (n *node) suffix() string {
 // copyBody fills n's block. Operands from other blocks stay as they are, for the SSA repair.
 func (r *rewriter) copyBody(n *node) {
 	original, clone, at := n.spot.block, transform.NewClone(n.suffix()), ir.AtEnd(n.block)
-	clone.RenewScopes(r.scopeBlocks...)
 	clone.Phis(n.block, original)
 	for v := range original.Instrs() {
 		switch {
@@ -175,49 +162,4 @@ func substitute(n *node) {
 			}
 		}
 	}
-}
-
-// tidy folds what the constant states have made constant, and removes what is no longer needed.
-func tidy(f *ir.Func, threaded []*ir.Block) {
-	isThreaded := make([]bool, f.NumBlocks())
-	for _, b := range threaded {
-		isThreaded[b.ID()] = true
-	}
-	transform.RemoveUnreachable(f)
-	order := f.Dominators().Order()
-	const mostSweeps = 4
-	for sweep, changed := 0, true; changed && sweep < mostSweeps; sweep++ {
-		changed = false
-		for _, b := range order {
-			for v := range b.Instrs() {
-				var simpler *ir.Value
-				switch {
-				case v.Op() == ir.Phi:
-					simpler = onlyInput(v)
-				case isThreaded[b.ID()] && isComputation(v):
-					simpler = analysis.Simplify(v)
-				}
-				if simpler != nil && simpler != v {
-					v.ReplaceUses(simpler)
-					v.Remove()
-					changed = true
-				}
-			}
-		}
-	}
-	transform.RemoveDeadCode(f)
-}
-
-// onlyInput returns the one value other than itself that a phi merges, or nil.
-func onlyInput(phi *ir.Value) *ir.Value {
-	var only *ir.Value
-	for _, input := range phi.Args() {
-		if input != phi && input != only {
-			if only != nil {
-				return nil
-			}
-			only = input
-		}
-	}
-	return only
 }
