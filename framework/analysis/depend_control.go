@@ -183,7 +183,7 @@ func (m *addressModel) guard(b *ir.Block) depend.Fact {
 			switch {
 			case from.Succ(i) != b || !m.dom.EdgeDominates(from.Out(i), b):
 			case branch.Op() == ir.CondBr:
-				fact = m.condition(branch.Arg(0), i == 0, from, maxGuardDepth)
+				fact = m.condition(branch.Arg(0), i == 0, b, maxGuardDepth)
 			case branch.Op() == ir.Switch && i > 0:
 				fact = depend.Equal(m.operand(branch, 0, true), m.operand(branch, i, true))
 			}

@@ -158,6 +158,7 @@ func (s *Space) symbolicSpans(a *Access, offset poly.Poly, context Context) []Fa
 const (
 	maxDomainVars    = 24
 	maxDomainChoices = 6
+	maxDomainTies    = 4 // facts that bring in further values
 )
 
 // A domainBuilder gathers the facts that bear on some variables.
@@ -189,7 +190,7 @@ func (d *domainBuilder) add(f Fact) {
 // addRelevant adds the facts that speak only of known variables, then those that
 // tie a known variable to others.
 func (d *domainBuilder) addRelevant(facts []Fact) {
-	pending := And(facts...).conjuncts()
+	pending, ties := And(facts...).conjuncts(), 0
 	for round := range 3 {
 		pending = slices.DeleteFunc(pending, func(f Fact) bool {
 			known, unknown := 0, 0
@@ -208,10 +209,13 @@ func (d *domainBuilder) addRelevant(facts []Fact) {
 			}
 			f.eachVar(count)
 			full := len(d.vars) >= maxDomainVars || f.op == anyOf && d.choices >= maxDomainChoices
-			if full || unknown > 0 && (round == 0 || known == 0) {
+			if full || unknown > 0 && (round == 0 || known == 0 || ties == maxDomainTies) {
 				return false
 			}
-			d.add(f)
+			if !slices.ContainsFunc(d.facts, f.equal) {
+				d.add(f)
+			}
+			ties += min(unknown, 1)
 			return true
 		})
 	}
