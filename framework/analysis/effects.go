@@ -217,6 +217,12 @@ func IsRemovable(v *ir.Value) bool {
 	return !HasSideEffects(v) && !v.Has(ir.MustTail)
 }
 
+// MaySuspend reports whether f is a coroutine that is not yet split. It may resume on
+// another thread, so even a call that reads no memory may give another result.
+func MaySuspend(f *ir.Func) bool {
+	return f.Attrs().Has("presplitcoroutine") || f.Attrs().Has(`"coroutine.presplit"`)
+}
+
 // CanDuplicate reports whether the instruction v may be copied onto another path,
 // so that some executions run the copy in its place.
 func CanDuplicate(v *ir.Value) bool {

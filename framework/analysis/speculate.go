@@ -52,7 +52,7 @@ func isHarmless(v *ir.Value) bool {
 		if v.HasBundles() || v.Has(ir.MustTail) || v.HasAttr("convergent") || v.CalledFunc() == nil {
 			return false
 		}
-		if v.Intrinsic() == "llvm.threadlocal.address" && v.Func().Attrs().Has("presplitcoroutine") {
+		if v.Intrinsic() == "llvm.threadlocal.address" && MaySuspend(v.Func()) {
 			return false // a coroutine may resume on another thread
 		}
 		if effects, known := intrinsicEffects(v.Intrinsic()); known {

@@ -10,7 +10,7 @@ import (
 // A machine is a state and the branches on it. The state is a web of phis, whose
 // inputs are constants, are computed from the web, or are unknown.
 type machine struct {
-	flow  *flow // nil for a quick look that ignores cycles
+	flow  *flow // nil for a quick look, which ignores cycles and stops at two constants
 	cycle int32
 
 	dispatches []*ir.Value // the branches that the state alone decides
@@ -28,6 +28,10 @@ type machine struct {
 
 // maxDepth bounds the instructions between a phi and what is computed from it.
 const maxDepth = 6
+
+// maxQuickLook bounds the inputs of phis that are searched for two states. Each of
+// thousands of branches may test the next link of one long chain of phis.
+const maxQuickLook = 128
 
 func isBranch(v *ir.Value) bool {
 	return (v.Op() == ir.Switch || v.Op() == ir.CondBr || v.Op() == ir.IndirectBr) && v.Block().NumSuccs() > 1
@@ -132,10 +136,14 @@ func newMachine(fl *flow, branch *ir.Value) *machine {
 		m.cycle = fl.at(branch.Block()).cycle
 	}
 	m.trace(branch.Arg(0), branch.Block(), !m.isChain)
+	looked := 0
 	for i := 0; i < len(m.phis); i++ { // the list grows
 		phi, b := m.phis[i], m.phis[i].Block()
 		m.next = m.distance[b] + 1
 		for k, input := range phi.Args() {
+			if looked++; fl == nil && (looked > maxQuickLook || len(m.constants) >= 2) {
+				return m
+			}
 			known := m.trace(input, b.Pred(k), true)
 			if known && fl != nil && fl.at(b).isHeader && !fl.entersLoop(b.In(k)) && !isStepOf(input, phi) {
 				m.isCarried = true

@@ -19,14 +19,10 @@ func tidy(f *ir.Func, threaded []*ir.Block) {
 		changed = false
 		for _, b := range order {
 			for v := range b.Instrs() {
-				var simpler *ir.Value
-				switch {
-				case v.Op() == ir.Phi:
-					simpler = onlyInput(v)
-				case isThreaded[b.ID()] && isComputation(v):
-					simpler = analysis.Simplify(v)
+				if v.Op() != ir.Phi && (!isThreaded[b.ID()] || !isComputation(v)) {
+					continue
 				}
-				if simpler != nil && simpler != v {
+				if simpler := analysis.Simplify(v); simpler != nil && simpler != v {
 					v.ReplaceUses(simpler)
 					v.Remove()
 					changed = true
@@ -35,18 +31,4 @@ func tidy(f *ir.Func, threaded []*ir.Block) {
 		}
 	}
 	transform.RemoveDeadCode(f)
-}
-
-// onlyInput returns the one value other than itself that a phi merges, or nil.
-func onlyInput(phi *ir.Value) *ir.Value {
-	var only *ir.Value
-	for _, input := range phi.Args() {
-		if input != phi && input != only {
-			if only != nil {
-				return nil
-			}
-			only = input
-		}
-	}
-	return only
 }

@@ -31,6 +31,10 @@ func numberProperty(name string, n int64) ir.Meta {
 // reweigh makes a profile tell of one long loop, or the vectoriser would still expect short rows.
 func (r *rewrite) reweigh() {
 	const mostTrips = 1 << 30
+	inner := r.inner()
+	if list := properties(inner.latch); slices.ContainsFunc(list, isEstimate) {
+		inner.latch.Terminator().SetMeta("llvm.loop", r.f.NewLoopID(slices.DeleteFunc(list, isEstimate)...))
+	}
 	trips := 1.0
 	for _, l := range r.levels {
 		weights, ok := l.exit.From.Terminator().Weights()
@@ -43,16 +47,12 @@ func (r *rewrite) reweigh() {
 		}
 		trips *= perEntry
 	}
-	inner := r.inner()
 	if !inner.atTop {
 		trips = max(trips-1, 0)
 	}
 	weights := []uint64{1, 1}
 	weights[1-inner.exit.Index] = uint64(min(trips, mostTrips))
 	inner.exit.From.Terminator().SetWeights(weights...)
-	if list := properties(inner.latch); slices.ContainsFunc(list, isEstimate) {
-		inner.latch.Terminator().SetMeta("llvm.loop", r.f.NewLoopID(slices.DeleteFunc(list, isEstimate)...))
-	}
 }
 
 func isEstimate(property ir.Meta) bool {

@@ -79,6 +79,8 @@ func (n *nest) staysSame(v *ir.Value, writers []*ir.Value) bool {
 		aliases := n.aliases.InLoop(n.outer().Header())
 		return v.IsSimple() && len(writers) <= maxWriters &&
 			!slices.ContainsFunc(writers, func(w *ir.Value) bool { return aliases.MayWrite(w, place) })
+	case op == ir.Call && analysis.MaySuspend(n.f):
+		return analysis.IsSpeculatable(v) && !analysis.MayRead(v)
 	case op == ir.Alloca, op.IsTerminator(), op.IsPad(), v.Type() == ir.Void, v.Type().Kind() == ir.TokenKind:
 		return false
 	}

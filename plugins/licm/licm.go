@@ -40,7 +40,7 @@ var Pass = &pass.Pass{
 
 func run(c *pass.Context, f *ir.Func) error {
 	// A coroutine may resume on another thread, with a frame that is not yet laid out.
-	if len(analysis.Loops(f).All()) == 0 || f.Attrs().Has("presplitcoroutine") || f.Attrs().Has(`"coroutine.presplit"`) {
+	if len(analysis.Loops(f).All()) == 0 || analysis.MaySuspend(f) {
 		return nil
 	}
 	f.Try(func() bool {
