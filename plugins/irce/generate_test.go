@@ -31,16 +31,18 @@ type generator struct {
 	nested           bool // there is an outer loop, whose counter is %row
 	falling          bool
 	plain            bool // only what a front end would write, so that the checks mostly pass
+	huge             bool // lengths and strides fill the top bits, so that wide products overflow too
 	sum              string
 	block            string
 }
 
 func generate(seed uint64) passtest.Case {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 6)), bits: 8}
-	if g.chance(4) {
-		g.bits = []int{16, 32, 64}[g.IntN(3)]
+	if g.chance(3) {
+		g.bits = []int{16, 32, 64, 64}[g.IntN(4)]
 	}
 	g.nested, g.falling, g.plain = g.chance(3), g.chance(3), g.chance(2)
+	g.huge = g.bits > 8 && g.chance(2)
 	g.nest()
 	c := passtest.Case{IR: prologue + g.head.String() + g.body.String() + g.tail.String() + "}\n", MaxSteps: 12000}
 	if g.chance(2) {
@@ -121,7 +123,11 @@ func (g *generator) invariant(param string, bits int, constants ...string) strin
 	if len(constants) > 0 && g.chance(4) {
 		return g.pick(constants...)
 	}
-	return g.resize(&g.head, param, 8, bits)
+	v := g.resize(&g.head, param, 8, bits)
+	if g.huge && bits > 8 && param != "%start" && param != "%bound" && param != "%rows" {
+		return g.define(&g.head, "shl i%d %s, %d", bits, v, bits-8+4*g.IntN(2))
+	}
+	return v
 }
 
 func (g *generator) flags() string { return g.pick("", "", "", "nsw ", "nuw ") }
@@ -218,6 +224,8 @@ func (g *generator) counted(counter string) string {
 
 func (g *generator) statement(depth int) {
 	switch kind := g.IntN(10); {
+	case kind < 1:
+		g.neighbours()
 	case kind < 5:
 		g.stayIf(g.condition(), g.failure("%mark"))
 	case kind < 6:
@@ -239,6 +247,16 @@ func (g *generator) statement(depth int) {
 	if g.chance(2) || depth < 2 {
 		old := g.value("mul i32 %s, 33", g.value("load i32, ptr @bytes, align 1"))
 		g.emit("store i32 %s, ptr @bytes, align 1", g.value("add i32 %s, %s", old, g.value("xor i32 %%mark, %d", g.names)))
+	}
+}
+
+// neighbours checks indices that differ by constants against one length, as a stencil does.
+func (g *generator) neighbours() {
+	index, bits := g.index()
+	pred, limit := g.pick("ult", "ult", "slt", "ne"), g.invariant("%len", bits)
+	for range 3 {
+		near := g.value("add i%d %s, %d", bits, index, g.IntN(5)-2)
+		g.stayIf(g.value("icmp %s i%d %s, %s", pred, bits, near, limit), g.failure("%mark"))
 	}
 }
 
@@ -319,7 +337,7 @@ func (g *generator) index() (index string, bits int) {
 			index = g.value("add %si%d %s, %s", g.flags(), bits, index, g.pick("1", "2", "-1", g.invariant("%off", bits)))
 		case kind < 3:
 			index = g.value("sub %si%d %s, %s", g.flags(), bits, g.invariant(g.pick("%start", "%bound"), bits, "50"), index)
-		case kind < 4:
+		case kind < 4 || g.huge && kind < 6:
 			index = g.value("mul %si%d %s, %s", g.flags(), bits, index, g.pick("2", "3", g.invariant("%stride", bits)))
 		case kind < 5 && g.odd(2):
 			index = g.value("%s i%d %s, 1", g.pick("shl", "lshr", "or", "xor"), bits, index)
