@@ -12,11 +12,15 @@ import (
 // still used outside: no phi can carry a token, or take a stack slot to its lifetime marker.
 //
 // It changes no edge, so the loops that were found before stay good.
-func CloseLoop(l *analysis.Loop) bool {
+func CloseLoop(l *analysis.Loop) bool { return closeBlocks(l, l.Blocks()) }
+
+func closeBlocks(l *analysis.Loop, blocks []*ir.Block) bool {
 	c := closer{loop: l, dom: l.Header().Func().Dominators()}
 	closed := true
-	for v := range l.Instrs() {
-		closed = c.close(v) && closed
+	for _, b := range blocks {
+		for v := range b.Instrs() {
+			closed = c.close(v) && closed
+		}
 	}
 	return closed
 }
@@ -37,9 +41,19 @@ func CloseLoops(loops ...*analysis.Loop) {
 	visit = func(siblings []*analysis.Loop) {
 		for _, l := range siblings {
 			visit(l.Children())
-			if chosen[l.ID()] {
-				CloseLoop(l)
+			if !chosen[l.ID()] {
+				continue
 			}
+			// Nothing escapes from the inner loops that are closed already.
+			var open []*ir.Block
+			for blocks := l.Blocks(); len(blocks) > 0; {
+				if inner := forest.Of(blocks[0]); inner != l && chosen[inner.ID()] {
+					blocks = blocks[len(inner.Blocks()):]
+				} else {
+					open, blocks = append(open, blocks[0]), blocks[1:]
+				}
+			}
+			closeBlocks(l, open)
 		}
 	}
 	visit(forest.Top())

@@ -2,12 +2,14 @@ package irce_test
 
 import (
 	"flag"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/passtest"
 	"github.com/llpass/llpass/plugins/irce"
+	"github.com/llpass/llpass/plugins/mem2reg"
 )
 
 var (
@@ -16,6 +18,25 @@ var (
 )
 
 func TestFiles(t *testing.T) { passtest.Run(t, irce.Pass, "testdata") }
+
+// The embedded Rust program is what llpass bench shows the pass with.
+func TestEmbeddedKernel(t *testing.T) {
+	text, err := os.ReadFile("../../bench/programs/signal.ll")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := passtest.Case{IR: string(text), Calls: []string{"@main()"}, MaxSteps: 10_000_000}
+	outcome := passtest.Check(t, c, mem2reg.Pass, irce.Pass)
+	removals := 0
+	for _, remark := range outcome.Remarks {
+		if remark.Kind == pass.Applied {
+			removals++
+		}
+	}
+	if outcome.Compared != 1 || removals < 3 {
+		t.Errorf("%d calls compared, and these remarks: %v", outcome.Compared, outcome.Remarks)
+	}
+}
 
 func TestGenerated(t *testing.T) {
 	methods := []string{"cannot fail", "in front of the loop", "nested loops", "in 2", "in 3"}
