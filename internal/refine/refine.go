@@ -68,7 +68,7 @@ const (
 	slowdown, slack = 20, 1_000_000
 
 	// How many ways each version gets to make the choices that it leaves open.
-	ownChoices, otherChoices = 3, 64
+	ownChoices, otherChoices = 3, 1000
 )
 
 // Check makes a call in both versions.
@@ -106,7 +106,7 @@ func (p *Pair) explain(call Call, before, after *Run) Outcome {
 		if (d == nil || !d.LessDefined) && difference(before, other) != nil {
 			outcome.Verdict, outcome.Reason = Inconclusive, "it depends on frozen values or on addresses"
 		}
-		if seed > 1 && (!before.Chose || before.Instructions > slack) {
+		if seed > 1 && (!before.Chose || int64(seed)*before.Instructions > slack) {
 			break
 		}
 	}

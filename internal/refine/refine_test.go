@@ -49,7 +49,7 @@ func TestVerdicts(t *testing.T) {
 		{"br label %a; a: br label %a", "ret i8 0", Inconclusive},
 
 		{frozen + "ret i8 %a", "ret i8 -1", Same},
-		{"%a = freeze i8 poison; ret i8 %a", "ret i8 78", Inconclusive},
+		{frozen + "%low = and i8 %a, 1; ret i8 %low", "ret i8 78", Inconclusive},
 		{frozen + "%c = icmp eq i8 %a, 77; %r = zext i1 %c to i8; ret i8 %r", "ret i8 1", Same},
 		{frozen + "ret i8 %a", "ret i8 poison", Differs},
 		{frozen + "%d = sub i8 %a, %a; ret i8 %d", frozen + "%b = freeze i8 poison; %d = sub i8 %a, %b; ret i8 %d", Differs},
