@@ -189,7 +189,7 @@ func (s *boundsSearch) derivePhi(b intBounds, phi *ir.Value, depth int) intBound
 			rises = rises || input.Has(ir.NSW) && !negative
 			falls = falls || input.Has(ir.NSW) && negative
 			risesUnsigned = risesUnsigned || !input.Has(ir.NSW)
-			steady &= step&-step - 1
+			steady &= 1<<bits.TrailingZeros64(step) - 1
 			continue
 		}
 		x := s.of(input, nil, depth)
@@ -226,19 +226,11 @@ func splitConstantAdd(v *ir.Value) (x *ir.Value, n uint64, ok bool) {
 func (s *boundsSearch) deriveIntrinsic(b intBounds, v *ir.Value, given []premise, depth int) intBounds {
 	width := b.Bits()
 	arg := func(i int) intBounds { return s.of(v.Arg(i), given, depth) }
-	extreme := func(p ir.Pred) intBounds {
+	if p, ok := extremeOrder(v.Intrinsic()); ok {
 		x, y := arg(0), arg(1)
 		return b.narrow(x.Union(y.Range), x.either(y.KnownBits)).within(RangeWhere(p, x.Range)).within(RangeWhere(p, y.Range))
 	}
 	switch v.Intrinsic() {
-	case "llvm.umin":
-		return extreme(ir.ULE)
-	case "llvm.umax":
-		return extreme(ir.UGE)
-	case "llvm.smin":
-		return extreme(ir.SLE)
-	case "llvm.smax":
-		return extreme(ir.SGE)
 	case "llvm.uadd.sat":
 		r, _ := arg(0).saturateUnsigned(ir.Add, arg(1).Range)
 		return b.within(r)

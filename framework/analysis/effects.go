@@ -111,7 +111,8 @@ func attrEffects(attrs ir.Attrs) effectSet {
 		case "argmemonly":
 			effects &^= effectElsewhere
 		case "memory":
-			effects &^= effectMemory &^ memoryEffects(value)
+			ruledOut := effectMemory &^ memoryEffects(value)
+			effects &^= ruledOut
 		}
 	}
 	// A function that must make progress and writes nothing can only do so by ending.

@@ -114,21 +114,6 @@ func TestEarlierAccessMakesLoadSafe(t *testing.T) {
 	}
 }
 
-func TestPoisonReachesUB(t *testing.T) {
-	for text, want := range map[string]bool{
-		"%r = getelementptr i8, ptr %p, i32 %x\n store i8 0, ptr %r": true,
-		"udiv i32 1, %x":                             true,
-		"store i32 %x, ptr %p":                       false,
-		"%y = freeze i32 %x\n udiv i32 1, %y":        false,
-		"call i32 @spin(i32 0)\n udiv i32 1, %x":     false,
-		"call i32 @unknown(ptr %p)\n udiv i32 1, %x": false,
-	} {
-		if f := lastInstr(t, "", text).Func(); analysis.PoisonReachesUB(f.Params()[0], f.Entry().First()) != want {
-			t.Errorf("%q: want %t", text, want)
-		}
-	}
-}
-
 func TestCosts(t *testing.T) {
 	triples := []string{"x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "mystery"}
 	for text, want := range map[string][3]int{

@@ -13,7 +13,7 @@ import (
 // operand is its callee. Where v would be poison or undefined, any constant may
 // replace it, so the result need not be poison.
 func Fold(v *ir.Value, args []*ir.Value) *ir.Value {
-	if slices.ContainsFunc(args, func(arg *ir.Value) bool { return arg == nil || !arg.IsConst() }) {
+	if slices.Contains(args, nil) || !allValues(args, (*ir.Value).IsConst) {
 		return nil
 	}
 	if c := SimplifyWith(v, args); c != nil && c.IsConst() {
@@ -34,7 +34,8 @@ func foldLanes(t *ir.Type, fold func(args []*ir.Value) *ir.Value, args ...*ir.Va
 	results, lane := make([]*ir.Value, t.Len()), make([]*ir.Value, len(args))
 	for i := range results {
 		for j, arg := range args {
-			if lane[j] = arg; arg.Type().IsVector() {
+			lane[j] = arg
+			if arg.Type().IsVector() {
 				lane[j] = arg.Elem(i)
 			}
 			if lane[j] == nil {
@@ -50,21 +51,16 @@ func foldLanes(t *ir.Type, fold func(args []*ir.Value) *ir.Value, args ...*ir.Va
 
 func isPoison(v *ir.Value) bool { return v.Op() == ir.ConstPoison }
 
-// signedConst returns an integer constant, or nil. For undef it chooses 0.
-func signedConst(c *ir.Value) *big.Int {
-	switch c.Op() {
-	case ir.ConstInt:
-		return c.BigInt()
-	case ir.ConstUndef:
+// intConst returns an integer constant as a signed or an unsigned number, or nil. For undef it chooses 0.
+func intConst(c *ir.Value, signed bool) *big.Int {
+	if c.Op() == ir.ConstUndef {
 		return new(big.Int)
 	}
-	return nil
-}
-
-// intConst is signedConst with a choice of how to read the top bit.
-func intConst(c *ir.Value, signed bool) *big.Int {
-	n := signedConst(c)
-	if n != nil && !signed && n.Sign() < 0 {
+	if c.Op() != ir.ConstInt {
+		return nil
+	}
+	n := c.BigInt()
+	if !signed && n.Sign() < 0 {
 		n.Add(n, powerOfTwo(c.Type().Bits()))
 	}
 	return n
@@ -74,11 +70,12 @@ func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)
 
 // intLimits returns the least and the greatest integer of a width.
 func intLimits(width int, signed bool) (least, most *big.Int) {
-	least, most = new(big.Int), powerOfTwo(width)
+	least, end := new(big.Int), powerOfTwo(width)
 	if signed {
-		least.Neg(most.Rsh(most, 1))
+		end = powerOfTwo(width - 1)
+		least.Neg(end)
 	}
-	return least, most.Sub(most, big.NewInt(1))
+	return least, end.Sub(end, big.NewInt(1))
 }
 
 func fitsInt(n *big.Int, width int, signed bool) bool {
@@ -328,91 +325,4 @@ func constFromBits(t *ir.Type, bits *big.Int) *ir.Value {
 		return ir.BigInt(t, bits)
 	}
 	return ir.FloatFromBits(t, bits)
-}
-
-// foldLoad returns what a load of a t finds at a fixed place in a constant global, or nil.
-func foldLoad(layout *ir.DataLayout, t *ir.Type, address *ir.Value) *ir.Value {
-	base, offset := StripOffsets(layout, address)
-	g := base.Global()
-	if g == nil || !g.IsConstant() || !g.IsDefined() || g.IsReplaceable() || g.Init() == nil || t.IsScalable() {
-		return nil
-	}
-	c, size := g.Init(), layout.StoreSizeOf(t)
-	if offset+size > layout.StoreSizeOf(c.Type()) {
-		return nil
-	}
-	// Go down to the smallest part that holds all the bytes.
-	for {
-		switch {
-		case offset == 0 && (c.Type() == t || c.Type().IsPointer() && t.IsPointer() && c.Type().AddrSpace() == t.AddrSpace()):
-			return c
-		case c.IsZero() && t.Kind() != ir.TargetKind:
-			return ir.Zero(t)
-		}
-		part, start := constPartAt(layout, c, offset)
-		if part == nil || offset-start+size > layout.StoreSizeOf(part.Type()) {
-			return reinterpretConst(layout, c, offset, t)
-		}
-		c, offset = part, offset-start
-	}
-}
-
-// constPartAt returns the last element of an array or struct that starts at or before offset.
-func constPartAt(layout *ir.DataLayout, c *ir.Value, offset int64) (part *ir.Value, start int64) {
-	t, i := c.Type(), 0
-	switch {
-	case !t.IsAggregate() || t.Len() == 0:
-		return nil, 0
-	case t.Kind() == ir.ArrayKind:
-		i = int(offset / max(layout.SizeOf(t.Elem()), 1))
-	default:
-		for i+1 < t.Len() && layout.OffsetOf(t, i+1) <= offset {
-			i++
-		}
-	}
-	return c.Elem(i), layout.OffsetOf(t, i)
-}
-
-// reinterpretConst puts a number together from the bytes of c.
-func reinterpretConst(layout *ir.DataLayout, c *ir.Value, offset int64, t *ir.Type) *ir.Value {
-	if !isWholeBytes(t) {
-		return nil
-	}
-	bytes := make([]byte, t.Bits()/8)
-	for i := range bytes {
-		var ok bool
-		if bytes[i], ok = constByteAt(layout, c, offset+int64(i)); !ok {
-			return nil
-		}
-	}
-	if !layout.IsBigEndian() {
-		slices.Reverse(bytes)
-	}
-	return constFromBits(t, new(big.Int).SetBytes(bytes))
-}
-
-func isWholeBytes(t *ir.Type) bool {
-	return t.IsInt() && t.Bits()%8 == 0 && t.Bits() <= 128 || t.IsFloat() && t.Bits() <= 64
-}
-
-func constByteAt(layout *ir.DataLayout, c *ir.Value, offset int64) (byte, bool) {
-	for c.Op() == ir.ConstAggregate {
-		part, start := constPartAt(layout, c, offset)
-		if part == nil {
-			return 0, false
-		}
-		c, offset = part, offset-start
-	}
-	size := layout.StoreSizeOf(c.Type())
-	switch {
-	case offset >= size:
-		return 0, false // padding
-	case c.IsZero():
-		return 0, true
-	case c.Op() != ir.ConstInt && c.Op() != ir.ConstFloat || !isWholeBytes(c.Type()):
-		return 0, false
-	case layout.IsBigEndian():
-		offset = size - 1 - offset
-	}
-	return constBits(c).FillBytes(make([]byte, size))[size-1-offset], true
 }

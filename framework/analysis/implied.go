@@ -156,7 +156,8 @@ func (s *boundsSearch) applyPremise(b intBounds, v *ir.Value, p premise) intBoun
 // applyRelation narrows the bounds b of v if the left side of r is v, or one step from it.
 func (s *boundsSearch) applyRelation(b intBounds, v *ir.Value, r relation) intBounds {
 	x, op := r.x, r.x.Op()
-	if x != v && (!op.IsBinary() && op != ir.ZExt && op != ir.SExt || x.Arg(0) != v) || trackedWidth(x) == 0 {
+	oneStep := (op.IsBinary() || op == ir.ZExt || op == ir.SExt) && x.Arg(0) == v
+	if x != v && !oneStep || trackedWidth(x) == 0 {
 		return b
 	}
 	y := s.of(r.y, nil, 2)
@@ -229,11 +230,8 @@ func decideCmp(p ir.Pred, x, y *ir.Value, given []premise) (result, known bool) 
 				r = relation{r.pred.Swapped(), x, y}
 			}
 			if r.x == x && r.y == y {
-				if predImplies(r.pred, p) {
-					return true, true
-				}
-				if predImplies(r.pred, p.Inverse()) {
-					return false, true
+				if result, known = settleBy(r.pred, p); known {
+					return result, true
 				}
 			}
 			if orderImplies(r, relation{p, x, y}) {
@@ -293,6 +291,12 @@ func areAkin(x, y *ir.Value) bool {
 		return v
 	}
 	return !x.IsConst() && !y.IsConst() && origin(x) == origin(y)
+}
+
+// settleBy returns the result of "x p y", if that follows from "x fact y".
+func settleBy(fact, p ir.Pred) (result, known bool) {
+	result = predImplies(fact, p)
+	return result, result || predImplies(fact, p.Inverse())
 }
 
 // predImplies reports whether "x p y" implies "x q y".

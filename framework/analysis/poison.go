@@ -6,8 +6,10 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// poisonBudget bounds the values that one question about poison looks at.
-const poisonBudget = 32
+const (
+	poisonBudget = 32 // values that one question about poison looks at
+	poisonDepth  = 3  // instructions through which one value's poison is traced to another
+)
 
 // MayBePoison reports whether v, or any part of it, may be poison.
 func MayBePoison(v *ir.Value) bool {
@@ -24,9 +26,9 @@ func MayBeUndefined(v *ir.Value) bool {
 
 type poisonSearch struct {
 	budget int
-	undef  bool // undef counts too
-	phis   [8]*ir.Value
-	open   int
+	undef  bool         // undef counts too
+	phis   [8]*ir.Value // that the search has entered
+	open   int          // how many
 }
 
 func (s *poisonSearch) mayBe(v *ir.Value) bool {
@@ -150,33 +152,14 @@ func propagatesPoison(use ir.Use) bool {
 	}
 }
 
-// poisonIsUB reports whether the user has undefined behaviour if the value that it uses is poison.
-func poisonIsUB(use ir.Use) bool {
-	switch v := use.User; v.Op() {
-	case ir.CondBr, ir.Switch, ir.IndirectBr, ir.Load, ir.CmpXchg, ir.AtomicRMW:
-		return use.Index == 0
-	case ir.Store, ir.UDiv, ir.SDiv, ir.URem, ir.SRem:
-		return use.Index == 1
-	case ir.Ret:
-		return forbidsUndefined(v.Func().Global().Address().ResultAttrs())
-	case ir.Call, ir.Invoke:
-		if use.Index >= v.NumCallArgs() {
-			return use.Index == v.NumArgs()-1
-		}
-		return v.ArgHasAttr(use.Index, "noundef") || v.ArgHasAttr(use.Index, "dereferenceable") || v.Intrinsic() == "llvm.assume"
-	}
-	return false
-}
-
 // PoisonImplies reports whether y is sure to be poison whenever x is, lane for lane.
 // Then "select y, x, false" is "and y, x".
 func PoisonImplies(x, y *ir.Value) bool {
-	const depth = 3
-	return poisonImplies(x, y, depth)
+	return poisonImplies(x, y, poisonDepth)
 }
 
 func poisonImplies(x, y *ir.Value, depth int) bool {
-	if !MayBePoison(x) || poisonFlowsTo(x, y, 3) {
+	if !MayBePoison(x) || poisonFlowsTo(x, y, poisonDepth) {
 		return true
 	}
 	if depth == 0 || !x.IsInstr() || x.Op() == ir.Phi || movesLanes(x) || MayCreatePoison(x) {
@@ -213,37 +196,6 @@ func poisonFlowsTo(x, y *ir.Value, depth int) bool {
 	for i, arg := range y.Args() {
 		if propagatesPoison(ir.Use{User: y, Index: i}) && poisonFlowsTo(x, arg, depth-1) {
 			return true
-		}
-	}
-	return false
-}
-
-// PoisonReachesUB reports whether the program is sure to have undefined behaviour if
-// the scalar v is poison when control reaches the instruction from.
-func PoisonReachesUB(v, from *ir.Value) bool {
-	const reach = 64
-	poisoned := append(make([]*ir.Value, 0, 8), v)
-	for w, n := from, 0; w != nil && n < reach; n++ {
-		if n > 0 && slices.Contains(poisoned, w) {
-			return false // round a loop, and about to be computed afresh
-		}
-		for i, arg := range w.Args() {
-			if use := (ir.Use{User: w, Index: i}); slices.Contains(poisoned, arg) {
-				if poisonIsUB(use) {
-					return true
-				}
-				if propagatesPoison(use) {
-					poisoned = append(poisoned, w)
-				}
-			}
-		}
-		switch {
-		case MayNotReturn(w):
-			return false
-		case w.Op() == ir.Br:
-			w = w.Block().Succ(0).First()
-		default:
-			w = w.Next()
 		}
 	}
 	return false

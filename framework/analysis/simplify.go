@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llpass/llpass/framework/ir"
 )
@@ -72,10 +71,10 @@ func SimplifyWith(v *ir.Value, args []*ir.Value) *ir.Value {
 		return simplifyShuffle(v.Type(), args[0], args[1], args[2])
 	default:
 		if op.IsBinary() {
-			return SimplifyBinary(op, args[0], args[1])
+			return simplifyBinary(op, args[0], args[1])
 		}
 		if op.IsCast() {
-			return SimplifyCast(op, args[0], v.Type())
+			return simplifyCast(op, args[0], v.Type())
 		}
 	}
 	return nil
@@ -83,14 +82,14 @@ func SimplifyWith(v *ir.Value, args []*ir.Value) *ir.Value {
 
 func simplifyPhi(phi *ir.Value) *ir.Value {
 	var only *ir.Value
-	var undef, poison bool
+	var hasUndefined, hasUndef bool // undef or poison, and undef itself
 	for _, input := range phi.Args() {
 		switch {
 		case input == nil:
 			return nil
 		case input == phi || input == only:
 		case input.IsUndefined():
-			undef, poison = undef || !isPoison(input), true
+			hasUndefined, hasUndef = true, hasUndef || input.Op() == ir.ConstUndef
 		case only != nil:
 			return nil
 		default:
@@ -98,22 +97,30 @@ func simplifyPhi(phi *ir.Value) *ir.Value {
 		}
 	}
 	switch {
-	case only == nil && undef:
+	case only == nil && hasUndef:
 		return ir.Undef(phi.Type())
 	case only == nil:
 		return ir.Poison(phi.Type())
 	case only.Block() == phi.Block():
 		return nil // the block is unreachable, or the value is from the last time round
-	case poison && only.IsInstr() && (only.Block() != phi.Func().Entry() || only.Op().IsTerminator()):
-		return nil // it may not be available on the other edges
-	case undef && MayBePoison(only), poison && mayTrap(only):
-		return nil
+	case hasUndefined && !isUsableEverywhere(only):
+		return nil // it would have to stand on the other edges too
+	case hasUndef && MayBePoison(only):
+		return nil // poison is worse than undef
 	}
 	return only
 }
 
-// SimplifyCast is [Simplify] for a cast of x to type t that need not exist.
-func SimplifyCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
+// isUsableEverywhere reports whether v may be an operand in any block but the entry.
+func isUsableEverywhere(v *ir.Value) bool {
+	if !v.IsInstr() {
+		return !mayTrap(v)
+	}
+	return v.Block() == v.Func().Entry() && !v.Op().IsTerminator()
+}
+
+// simplifyCast is [Simplify] for a cast of x to type t that need not exist.
+func simplifyCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 	if x.Type() == t {
 		return x
 	}
@@ -213,188 +220,17 @@ func simplifyGEP(v *ir.Value, args []*ir.Value) *ir.Value {
 	switch {
 	case slices.ContainsFunc(args, isPoison):
 		return ir.Poison(v.Type())
-	case base.Type() == v.Type() && !slices.ContainsFunc(indices, func(index *ir.Value) bool { return !index.IsZero() }):
+	case base.Type() == v.Type() && allValues(indices, (*ir.Value).IsZero):
 		return base
-	case !isShallowConst(base) || !v.Type().IsPointer() || v.ElemType().IsScalable(),
-		slices.ContainsFunc(indices, func(index *ir.Value) bool { return index.Op() != ir.ConstInt }):
-		return nil
-	}
-	return ir.ConstGEP(v.Flags(), v.ElemType(), base, indices...)
-}
-
-func simplifyExtractValue(aggregate *ir.Value, path []int) *ir.Value {
-	const reach = 16
-	for n := 0; n < reach && aggregate.Op() == ir.InsertValue; n++ {
-		at := aggregate.Indices()
-		if slices.Equal(at, path) {
-			return aggregate.Arg(1)
-		}
-		if shared := min(len(at), len(path)); slices.Equal(at[:shared], path[:shared]) {
-			return nil
-		}
-		aggregate = aggregate.Arg(0)
-	}
-	if name := aggregate.Intrinsic(); strings.HasSuffix(name, ".with.overflow") && isStrictIntrinsic(name) {
-		return simplifyChecked(name[len("llvm."):], aggregate, path[0])
-	}
-	for _, i := range path {
-		if aggregate = aggregate.Elem(i); aggregate == nil {
-			return nil
-		}
-	}
-	return aggregate
-}
-
-// simplifyChecked simplifies the result (field 0) or the overflow bit of a call such as "sadd.with.overflow".
-func simplifyChecked(name string, call *ir.Value, field int) *ir.Value {
-	op, x, y := checkedOp(name), call.Arg(0), call.Arg(1)
-	if field == 0 {
-		return SimplifyBinary(op, x, y)
-	}
-	wanted := ir.NUW
-	if name[0] == 's' {
-		wanted = ir.NSW
-	}
-	if trackedWidth(x) != 0 && boundsOf(x, nil).NoWrap(op, boundsOf(y, nil).Range)&wanted != 0 {
-		return ir.Zero(call.Type().Field(1))
+	case isShallowConst(base) && allValues(indices, isIntConst) && v.Type().IsPointer() && !v.ElemType().IsScalable():
+		return ir.ConstGEP(v.Flags(), v.ElemType(), base, indices...)
 	}
 	return nil
 }
 
-func simplifyInsertValue(aggregate, x *ir.Value, path []int) *ir.Value {
-	switch {
-	case isPoison(x):
-		return aggregate
-	case x.Op() == ir.ExtractValue && x.Arg(0) == aggregate && slices.Equal(x.Indices(), path):
-		return aggregate
-	case len(path) == 1 && x.IsConst():
-		return replaceConstElem(aggregate, path[0], x)
-	}
-	// The last step of putting a pair together again, as after a landingpad.
-	if aggregate.Op() != ir.InsertValue || aggregate.Type().Len() != 2 || len(path) != 1 || !slices.Equal(aggregate.Indices(), []int{1 - path[0]}) {
-		return nil
-	}
-	other := aggregate.Arg(1)
-	if x.Op() == ir.ExtractValue && other.Op() == ir.ExtractValue && x.Arg(0) == other.Arg(0) && x.Arg(0).Type() == aggregate.Type() &&
-		slices.Equal(x.Indices(), path) && slices.Equal(other.Indices(), aggregate.Indices()) {
-		return x.Arg(0)
-	}
-	return nil
-}
+func isIntConst(v *ir.Value) bool { return v.Op() == ir.ConstInt }
 
-// replaceConstElem returns the small constant c with element i replaced, or nil.
-func replaceConstElem(c *ir.Value, i int, x *ir.Value) *ir.Value {
-	const mostElems = 64
-	t := c.Type()
-	if c.Elem(i) == nil || t.Len() > mostElems || t.IsScalable() {
-		return nil
-	}
-	elems := make([]*ir.Value, t.Len())
-	for j := range elems {
-		elems[j] = c.Elem(j)
-	}
-	elems[i] = x
-	return ir.Aggregate(t, elems...)
-}
-
-func laneIndex(vector, index *ir.Value) (int, bool) {
-	i, ok := index.Uint64()
-	return int(i), ok && i < uint64(vector.Type().Len())
-}
-
-func simplifyExtractElement(vector, index *ir.Value) *ir.Value {
-	const reach = 16
-	i, ok := laneIndex(vector, index)
-	if !ok {
-		return nil
-	}
-	for n := 0; n < reach && vector.Op() == ir.InsertElement; n++ {
-		at, ok := laneIndex(vector, vector.Arg(2))
-		if !ok {
-			return nil
-		}
-		if at == i {
-			return vector.Arg(1)
-		}
-		vector = vector.Arg(0)
-	}
-	return vector.Elem(i)
-}
-
-func simplifyShuffle(t *ir.Type, x, y, mask *ir.Value) *ir.Value {
-	if t.IsScalable() {
-		return nil
-	}
-	lanes, identity := make([]*ir.Value, t.Len()), t == x.Type()
-	for i := range lanes {
-		pick := mask.Elem(i)
-		if pick == nil || pick.Op() != ir.ConstInt {
-			return nil
-		}
-		from, _ := pick.Uint64()
-		identity = identity && int(from) == i
-		if lanes[i] = x.Elem(int(from)); int(from) >= x.Type().Len() {
-			lanes[i] = y.Elem(int(from) - x.Type().Len())
-		}
-	}
-	switch {
-	case identity:
-		return x
-	case slices.Contains(lanes, nil):
-		return nil
-	}
-	return ir.Aggregate(t, lanes...)
-}
-
-func simplifyIntrinsic(name string, t *ir.Type, args []*ir.Value) *ir.Value {
-	if isStrictIntrinsic(name) && slices.ContainsFunc(args, isPoison) {
-		return ir.Poison(t)
-	}
-	if effects, known := intrinsicEffects(name); !known || effects&^effectUB != 0 {
-		return nil
-	}
-	name, x := name[len("llvm."):], args[0]
-	if !slices.ContainsFunc(args, func(arg *ir.Value) bool { return !arg.IsConst() }) {
-		if name == "expect" {
-			return x
-		}
-		return foldIntrinsic(name, t, args)
-	}
-	switch name {
-	case "umin":
-		return simplifyExtreme(ir.ULE, x, args[1])
-	case "umax":
-		return simplifyExtreme(ir.UGE, x, args[1])
-	case "smin":
-		return simplifyExtreme(ir.SLE, x, args[1])
-	case "smax":
-		return simplifyExtreme(ir.SGE, x, args[1])
-	case "abs":
-		if r, ok := RangeOf(x); ok && r.SMin() >= 0 {
-			return x
-		}
-	case "bswap", "bitreverse":
-		if strings.TrimPrefix(x.Intrinsic(), "llvm.") == name {
-			return x.Arg(0)
-		}
-	case "uadd.sat", "sadd.sat", "usub.sat", "ssub.sat":
-		if args[1].IsZero() {
-			return x
-		}
-	}
-	return nil
-}
-
-// simplifyExtreme simplifies "x p y ? x : y".
-func simplifyExtreme(p ir.Pred, x, y *ir.Value) *ir.Value {
-	if x.Op() == ir.ConstUndef {
-		return y // undef may be taken to equal y, but cannot stand for it
-	}
-	if holds, known := proveCmp(p, x, y); known && holds {
-		return x
-	}
-	if holds, known := proveCmp(p, y, x); known && holds {
-		return y
-	}
-	return nil
+// allValues reports whether a test holds for each of the values.
+func allValues(values []*ir.Value, test func(*ir.Value) bool) bool {
+	return !slices.ContainsFunc(values, func(v *ir.Value) bool { return !test(v) })
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// SimplifyBinary is [Simplify] for an operation "x op y" that need not exist. The result is right whatever its flags.
-func SimplifyBinary(op ir.Op, x, y *ir.Value) *ir.Value {
+// simplifyBinary is [Simplify] for an operation "x op y" that need not exist. The result is right whatever its flags.
+func simplifyBinary(op ir.Op, x, y *ir.Value) *ir.Value {
 	if isPoison(x) || isPoison(y) {
 		return ir.Poison(x.Type())
 	}

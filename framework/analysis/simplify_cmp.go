@@ -53,7 +53,11 @@ func proveCmp(p ir.Pred, x, y *ir.Value) (result, known bool) {
 		return p == ir.FTrue, true
 	case p < ir.FTrue:
 		const same = ir.FOEQ | ir.FUNO // the outcomes of comparing a number with itself
-		return x == y && p&same == same, x == y && (p&same == same || p&same == 0)
+		if x != y {
+			return false, false
+		}
+		always, never := p&same == same, p&same == 0
+		return always, always || never
 	case x == y || x.Op() == ir.ConstUndef || y.Op() == ir.ConstUndef:
 		return orderSatisfies(p, 0), true
 	case x.Type().IsPointer():
@@ -70,47 +74,54 @@ func proveCmp(p ir.Pred, x, y *ir.Value) (result, known bool) {
 
 // proveByShape compares x with a y that it is made from.
 func proveByShape(p ir.Pred, x, y *ir.Value) (result, known bool) {
-	settle := func(fact ir.Pred) bool {
-		if !known {
-			result = predImplies(fact, p)
-			known = result || predImplies(fact, p.Inverse())
+	step := otherOperand(ir.Add, x, y)
+	if step == nil {
+		if fact, ok := orderByShape(x, y); ok {
+			return settleBy(fact, p)
 		}
-		return known
+		return false, false
 	}
-	switch op := x.Op(); {
-	case otherOperand(ir.And, x, y) != nil, (op == ir.LShr || op == ir.UDiv || op == ir.URem) && x.Arg(0) == y,
-		op == ir.Sub && x.Has(ir.NUW) && x.Arg(0) == y:
-		settle(ir.ULE)
-	case otherOperand(ir.Or, x, y) != nil:
-		settle(ir.UGE)
-	case op == ir.URem && x.Arg(1) == y:
-		settle(ir.ULT)
-	case otherOperand(ir.Add, x, y) != nil:
-		step, ok := RangeOf(otherOperand(ir.Add, x, y))
-		for _, signed := range [...]bool{false, true} {
-			if fact, holds := orderAfterAdd(x.Flags(), step, signed); ok && holds && settle(fact) {
-				break
+	steps, tracked := RangeOf(step)
+	if !tracked {
+		return false, false
+	}
+	for _, signed := range [...]bool{false, true} {
+		if fact, ok := orderAfterAdd(x.Flags(), steps, signed); ok {
+			if result, known = settleBy(fact, p); known {
+				return result, true
 			}
 		}
-	case op == ir.Call && x.NumCallArgs() == 2 && (x.Arg(0) == y || x.Arg(1) == y):
-		switch x.Intrinsic() {
-		case "llvm.umin":
-			settle(ir.ULE)
-		case "llvm.umax":
-			settle(ir.UGE)
-		case "llvm.smin":
-			settle(ir.SLE)
-		case "llvm.smax":
-			settle(ir.SGE)
+	}
+	return false, false
+}
+
+// orderByShape returns how x compares with y, if x is an operation on y that goes only one way.
+func orderByShape(x, y *ir.Value) (ir.Pred, bool) {
+	switch x.Op() {
+	case ir.And:
+		return ir.ULE, x.Arg(0) == y || x.Arg(1) == y
+	case ir.Or:
+		return ir.UGE, x.Arg(0) == y || x.Arg(1) == y
+	case ir.LShr, ir.UDiv:
+		return ir.ULE, x.Arg(0) == y
+	case ir.Sub:
+		return ir.ULE, x.Arg(0) == y && x.Has(ir.NUW)
+	case ir.URem:
+		if x.Arg(1) == y {
+			return ir.ULT, true
+		}
+		return ir.ULE, x.Arg(0) == y
+	case ir.Call:
+		if p, ok := extremeOrder(x.Intrinsic()); ok {
+			return p, x.Arg(0) == y || x.Arg(1) == y
 		}
 	}
-	return result, known
+	return 0, false
 }
 
 // orderAfterAdd returns how "y + step" compares with y.
 func orderAfterAdd(flags ir.Flags, step Range, signed bool) (ir.Pred, bool) {
 	switch {
-	case step.Bits() == 0:
 	case !signed && flags&ir.NUW != 0 && step.UMin() > 0:
 		return ir.UGT, true
 	case !signed && flags&ir.NUW != 0:

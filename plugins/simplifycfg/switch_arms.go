@@ -27,7 +27,7 @@ func (s *simplifier) absorbCompares(sw *ir.Value) bool {
 			settleCompare(test, analysis.SimplifyCmp(test.Pred(), sw.Arg(i), test.Arg(1)))
 		case !test.Pred().IsEquality():
 			continue
-		case edgeFor(sw.Block(), test.Arg(1)).Index > 0:
+		case edgeFor(b, test.Arg(1)).Index > 0:
 			settleCompare(test, ir.Bool(test.Pred() == ir.NE))
 		case !s.addCaseForCompare(sw, test):
 			continue

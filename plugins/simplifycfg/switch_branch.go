@@ -106,7 +106,7 @@ func (s *simplifier) dropClamp(sw *ir.Value) bool {
 		return false
 	}
 	b := sw.Block()
-	if atLimit := edgeFor(sw.Block(), clamp.Arg(1)); atLimit.Index > 0 {
+	if atLimit := edgeFor(b, clamp.Arg(1)); atLimit.Index > 0 {
 		if hasDefault(sw) {
 			return false
 		}

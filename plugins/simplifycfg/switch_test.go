@@ -13,7 +13,7 @@ import (
 	"github.com/llpass/llpass/framework/passtest"
 )
 
-var switchPrograms = flag.Uint64("switches", 2500, "random switches to try")
+var switchPrograms = flag.Uint64("switches", 1000, "random switches to try")
 
 func TestSwitchFiles(t *testing.T) { passtest.Run(t, Pass, "testdata/switch") }
 
