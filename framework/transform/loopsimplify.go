@@ -81,12 +81,16 @@ func EnsureLatch(l *analysis.Loop) *ir.Block {
 		return nil
 	}
 	latch.MoveAfter(latches[len(latches)-1])
+	var ids []ir.Meta
 	for _, old := range latches {
-		branch := old.Terminator()
-		if id := branch.Meta("llvm.loop"); !id.IsNil() && !isInnerLatch(l, old) {
-			latch.Terminator().SetMeta("llvm.loop", id)
+		if branch := old.Terminator(); !isInnerLatch(l, old) {
+			ids = append(ids, branch.Meta("llvm.loop"))
 			branch.SetMeta("llvm.loop", ir.Meta{})
 		}
+	}
+	// Latches that disagree belong to nested loops with one header, and what one promises the other need not.
+	if ids = slices.Compact(ids); len(ids) == 1 {
+		latch.Terminator().SetMeta("llvm.loop", ids[0])
 	}
 	return latch
 }

@@ -133,6 +133,8 @@ func reshape(forest *analysis.LoopForest, l *analysis.Loop) bool {
 	return f.NumBlocks() > blocks
 }
 
+var errParallel = errors.New("a loop is marked parallel, which the flat loop need not be")
+
 func newNest(fl *flattener, inner *analysis.Loop, levels int) (*nest, error) {
 	n := &nest{flattener: fl, levels: make([]*level, levels)}
 	n.copyable = sync.OnceValue(n.checkCopy)
@@ -146,6 +148,9 @@ func newNest(fl *flattener, inner *analysis.Loop, levels int) (*nest, error) {
 	for v := range n.outer().Instrs() {
 		if v.Op().IsCall() && v.HasAttr("convergent") {
 			return nil, obstacle{v, "%s is convergent"}
+		}
+		if v.Address() != nil && !v.Meta("llvm.mem.parallel_loop_access").IsNil() {
+			return nil, errParallel
 		}
 	}
 	for i, l := range n.levels[:levels-1] {
@@ -169,7 +174,7 @@ func (l *level) checkForm() error {
 		case fallbackMark:
 			return errors.New("the nest is the fallback of one that was flattened")
 		case "llvm.loop.parallel_accesses":
-			return errors.New("a loop is marked parallel, which the flat loop need not be")
+			return errParallel
 		case "llvm.loop.disable_nonforced", "llvm.loop.unroll.full":
 			return errors.New("a pragma asks for the loop as it is")
 		}

@@ -14,7 +14,7 @@ const maxAccesses = 200
 // A memoryUse says what a loop, with those inside it, does to memory.
 type memoryUse struct {
 	writers, readers accessList // a reader does not write
-	mayUnwind        bool       // out of the function
+	mayEscape        bool       // a call may leave the function, and pass none of the loop's exits
 	declaresScopes   bool
 }
 
@@ -43,10 +43,18 @@ func (u *memoryUse) scan(b *ir.Block) {
 			u.readers.add(v)
 		}
 		if op := v.Op(); op.IsCall() || op == ir.CatchSwitch || op == ir.CleanupRet {
-			u.mayUnwind = u.mayUnwind || analysis.MayThrow(v) && (op != ir.Invoke || !stopsAll(v.UnwindDest().FirstNonPhi()))
+			u.mayEscape = u.mayEscape || leavesFunction(v)
 			u.declaresScopes = u.declaresScopes || v.Intrinsic() == "llvm.experimental.noalias.scope.decl"
 		}
 	}
+}
+
+// leavesFunction reports whether v may unwind or longjmp straight to a caller.
+func leavesFunction(v *ir.Value) bool {
+	if v.Op() == ir.Invoke && v.HasAttr("willreturn") && stopsAll(v.UnwindDest().FirstNonPhi()) {
+		return false
+	}
+	return analysis.MayNotReturn(v)
 }
 
 // stopsAll reports whether every exception runs the code of a pad. The unwinder
@@ -66,7 +74,7 @@ func stopsAll(pad *ir.Value) bool {
 func (u *memoryUse) include(inner *memoryUse) {
 	u.writers.include(&inner.writers)
 	u.readers.include(&inner.readers)
-	u.mayUnwind = u.mayUnwind || inner.mayUnwind
+	u.mayEscape = u.mayEscape || inner.mayEscape
 	u.declaresScopes = u.declaresScopes || inner.declaresScopes
 }
 

@@ -100,8 +100,8 @@ func (m *mover) promoteAccesses(s *site, store *ir.Value, accesses, others []*ir
 	}
 	object := analysis.UnderlyingObject(address)
 	onStack := object.Op() == ir.Alloca
-	if s.memory.mayUnwind && !onStack {
-		return "a call in it may unwind, and the caller would miss the store"
+	if s.memory.mayEscape && !onStack {
+		return "a call in it may unwind or longjmp, and the caller would miss the store"
 	}
 	stored := m.isAlwaysStored(s, accesses)
 	if !stored && (!onStack || m.aliasing.Escapes(object)) {

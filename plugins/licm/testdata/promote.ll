@@ -139,7 +139,7 @@ entry:
   br label %loop
 loop:
   store i32 1, ptr %p ; want "may unwind"
-  invoke void @mayStop() to label %loop unwind label %pad
+  invoke void @mayStop() willreturn to label %loop unwind label %pad
 pad:
   %e = landingpad { ptr, i32 } catch ptr @type
   ret void
@@ -150,9 +150,23 @@ entry:
   br label %loop
 loop:
   store i32 1, ptr %p ; want "kept in a register"
-  invoke void @mayStop() to label %loop unwind label %pad
+  invoke void @mayStop() willreturn to label %loop unwind label %pad
 pad:
   %e = landingpad { ptr, i32 } catch ptr @type catch ptr null
+  ret void
+}
+
+declare void @anything() nounwind
+
+; The callee cannot read *p, but may longjmp to a caller that does.
+define void @longJump(ptr noalias %p, i1 %c) {
+entry:
+  br label %loop
+loop:
+  store i32 1, ptr %p ; want "longjmp"
+  call void @anything()
+  br i1 %c, label %loop, label %done
+done:
   ret void
 }
 
