@@ -27,4 +27,3 @@ func TestGenerated(t *testing.T) {
 		t.Errorf("only %d calls of %d functions were compared", compared, *seeds)
 	}
 }
-

@@ -36,4 +36,3 @@ func TestGenerated(t *testing.T) {
 		t.Errorf("only %d calls of %d functions were compared", compared, *seeds)
 	}
 }
-
