@@ -95,8 +95,6 @@ func (p *parser) at(i int) byte {
 	return 0
 }
 
-func (p *parser) atEnd() bool { return p.pos >= len(p.src) }
-
 func (p *parser) eat(c byte) bool {
 	if p.peek() != c {
 		return false

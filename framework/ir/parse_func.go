@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -405,11 +406,8 @@ func (p *parser) takeAddresses(at int) {
 		labels = p.unit.Labels()
 	}
 	for _, address := range f.taken {
-		label, ok := "%"+address.name, false
-		if now, moved := labels[address.name]; moved {
-			label = now
-		}
-		if label, ok = strings.CutPrefix(label, "%"); !ok {
+		label, exists := strings.CutPrefix(cmp.Or(labels[address.name], "%"+address.name), "%")
+		if !exists {
 			continue
 		}
 		n := localName{-1, source.Canonical(label)}

@@ -125,7 +125,7 @@ func TestDecodeErrors(t *testing.T) {
 		fmt.Fprintf(&doubling, "pipelines.p%d.steps = ['pipeline<p%d>,pipeline<p%[2]d>']\n", i, i+1)
 	}
 	for text, want := range map[string]string{
-		"defualt = 'x'":   `f.toml: unknown key "defualt" (did you mean "default"?)`,
+		"defaults = 'x'":  `f.toml: unknown key "defaults" (did you mean "default"?)`,
 		"default = 'x'":   `default: unknown pipeline "x"`,
 		"version = 2":     "reads version 1, not 2",
 		"a = \n":          "f.toml:1:",

@@ -5,6 +5,7 @@ package irfile
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -74,7 +75,7 @@ func readAll(r io.Reader) ([]byte, error) {
 	useHugePages(data)
 	n, err := io.ReadFull(r, data)
 	switch {
-	case err == io.EOF || err == io.ErrUnexpectedEOF:
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return data[:n], nil
 	case err != nil:
 		return nil, err

@@ -105,7 +105,7 @@ func (s *scanner) token(i int) int {
 }
 
 func keywordKind(word, text string, end int) Kind {
-	kind := Unknown
+	var kind Kind
 	switch word {
 	case "define":
 		kind = Define
