@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/llpass/llpass/framework/analysis"
@@ -146,6 +147,48 @@ func (c *closer) gate(b *ir.Block) *ir.Block {
 	}
 	c.gateOf[b] = found
 	return found
+}
+
+// closeRecords makes the records after l describe some of its values by the phis that they
+// leave through, or not at all. It is for a rewrite that would put the values out of date there.
+func closeRecords(l *analysis.Loop, values iter.Seq[*ir.Value]) {
+	if !l.Header().Func().HasRecords() {
+		return
+	}
+	for v := range values {
+		for record, at := range v.DescribedBy() {
+			if !l.Contains(at.Block()) {
+				redescribe(record, v, closingPhi(l, v, at.Block()))
+			}
+		}
+	}
+}
+
+// closingPhi returns a phi outside l that passes on v and nothing else, in the block near if it can, or else poison.
+func closingPhi(l *analysis.Loop, v *ir.Value, near *ir.Block) *ir.Value {
+	var found *ir.Value
+	for use := range v.Uses() {
+		phi := use.User
+		if use.Index != 0 || phi.Op() != ir.Phi || l.Contains(phi.Block()) || !onlyMerges(phi, v) {
+			continue
+		}
+		if found == nil || phi.Block() == near || found.Block() != near && phi.ID() < found.ID() {
+			found = phi
+		}
+	}
+	if found == nil {
+		return ir.Poison(v.Type())
+	}
+	return found
+}
+
+func onlyMerges(phi, v *ir.Value) bool {
+	for _, input := range phi.Args() {
+		if input != v {
+			return false
+		}
+	}
+	return true
 }
 
 // derivedName names something after what it comes from, unless that has no name.

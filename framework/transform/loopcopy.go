@@ -38,50 +38,9 @@ func CanCopyLoop(l *analysis.Loop) error {
 // The cost is that of l, and loops that do not overlap may be copied one after another
 // without being found again.
 func CopyLoop(l *analysis.Loop, suffix string) *Clone {
-	if l.Header().Func().HasRecords() {
-		closeRecords(l)
-	}
+	closeRecords(l, l.Instrs()) // the copy may run last
 	blocks := l.Blocks()
 	return CloneBlocks(blocks, blocks[len(blocks)-1], suffix)
-}
-
-// closeRecords makes the records after l describe its values by the phis that they leave
-// through, or not at all. Once a copy may run last, the values themselves are out of date.
-func closeRecords(l *analysis.Loop) {
-	for v := range l.Instrs() {
-		for record, at := range v.DescribedBy() {
-			if !l.Contains(at.Block()) {
-				redescribe(record, v, closingPhi(l, v, at.Block()))
-			}
-		}
-	}
-}
-
-// closingPhi returns a phi outside l that passes on v and nothing else, in the block near if it can, or else poison.
-func closingPhi(l *analysis.Loop, v *ir.Value, near *ir.Block) *ir.Value {
-	var found *ir.Value
-	for use := range v.Uses() {
-		phi := use.User
-		if use.Index != 0 || phi.Op() != ir.Phi || l.Contains(phi.Block()) || !onlyMerges(phi, v) {
-			continue
-		}
-		if found == nil || phi.Block() == near || found.Block() != near && phi.ID() < found.ID() {
-			found = phi
-		}
-	}
-	if found == nil {
-		return ir.Poison(v.Type())
-	}
-	return found
-}
-
-func onlyMerges(phi, v *ir.Value) bool {
-	for _, input := range phi.Args() {
-		if input != v {
-			return false
-		}
-	}
-	return true
 }
 
 // VersionLoop makes l run only if cond holds, and a copy of l otherwise. The loop must

@@ -71,6 +71,7 @@ func RotateLoops(limit int, loops ...*analysis.Loop) []*analysis.Loop {
 	CloseLoops(chosen...)
 	rotations := make([]rotation, len(chosen))
 	for i, l := range chosen {
+		closeRecords(l, l.Header().Phis()) // they give way to the values of the next iteration
 		rotations[i] = planRotation(l)
 	}
 	rotated := make([]*ir.Block, len(chosen))
