@@ -159,6 +159,10 @@ func intrinsicEffects(name string) (effectSet, bool) {
 		"fabs", "copysign", "sqrt", "fma", "fmuladd", "minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum",
 		"floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven", "canonicalize", "is.fpclass", "fptosi.sat", "fptoui.sat",
 		"sin", "cos", "tan", "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "ldexp", "threadlocal.address",
+		"asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "frexp", "lround", "llround", "lrint", "llrint",
+		"smul.fix", "umul.fix", "smul.fix.sat", "umul.fix.sat", "vector.reduce.add", "vector.reduce.mul",
+		"vector.reduce.and", "vector.reduce.or", "vector.reduce.xor", "vector.reduce.smax", "vector.reduce.smin",
+		"vector.reduce.umax", "vector.reduce.umin", "vector.reduce.fadd", "vector.reduce.fmul", "vector.reduce.fmax", "vector.reduce.fmin",
 		"strip.invariant.group", "vector.extract", "vector.insert", "experimental.vector.extract", "experimental.vector.insert":
 		return 0, true
 	case "expect", "expect.with.probability", "is.constant", "donothing", "ssa.copy":

@@ -124,10 +124,21 @@ func (p premise) relations(out []relation, depth int) []relation {
 	}
 	holds := p.equal != p.constant.IsZero()
 	if v.Op() == ir.ICmp || v.Op() == ir.FCmp {
-		if holds {
-			return append(out, relation{v.Pred(), v.Arg(0), v.Arg(1)})
+		if pred = v.Pred(); !holds {
+			pred = pred.Inverse()
 		}
-		return append(out, relation{v.Pred().Inverse(), v.Arg(0), v.Arg(1)})
+		out = append(out, relation{pred, v.Arg(0), v.Arg(1)})
+		if v.Has(ir.SameSign) && !pred.IsEquality() && len(out) < cap(out) {
+			out = append(out, relation{otherSignedness(pred), v.Arg(0), v.Arg(1)})
+		}
+		return out
+	}
+	if v.Op() == ir.Trunc && v.Has(ir.NUW) {
+		x := v.Arg(0)
+		if holds {
+			return append(out, relation{ir.EQ, x, ir.Int(x.Type(), 1)})
+		}
+		return append(out, relation{ir.EQ, x, ir.Zero(x.Type())})
 	}
 	if x := notOperand(v); x != nil {
 		return premise{x, ir.Bool(!holds), true}.relations(out, depth-1)
@@ -199,7 +210,14 @@ func decideCondition(v *ir.Value, given []premise, depth int) (result, known boo
 		}
 	}
 	if v.Op() == ir.ICmp || v.Op() == ir.FCmp {
-		return decideCmp(v.Pred(), v.Arg(0), v.Arg(1), given)
+		result, known = decideCmp(v.Pred(), v.Arg(0), v.Arg(1), given)
+		if !known && v.Has(ir.SameSign) && !v.Pred().IsEquality() {
+			return decideCmp(otherSignedness(v.Pred()), v.Arg(0), v.Arg(1), given)
+		}
+		return result, known
+	}
+	if v.Op() == ir.Trunc && v.Has(ir.NUW) {
+		return decideCmp(ir.NE, v.Arg(0), ir.Zero(v.Arg(0).Type()), given)
 	}
 	if depth == 0 {
 		return false, false
@@ -263,22 +281,6 @@ func orderImplies(given, wanted relation) bool {
 	given, wanted = ascending(given), ascending(wanted)
 	signed := given.pred.IsSigned()
 	return predImplies(given.pred, wanted.pred) && isStepBelow(wanted.x, given.x, signed) && isStepBelow(given.y, wanted.y, signed)
-}
-
-// isStepBelow reports whether x <= y because they are equal, or one adds a constant to the other without wrapping.
-func isStepBelow(x, y *ir.Value, signed bool) bool {
-	step := func(sum, base *ir.Value) (int64, bool) {
-		if sum.Op() != ir.Add || sum.Arg(0) != base || !sum.Has(ir.NSW) {
-			return 0, false
-		}
-		return sum.Arg(1).Int64()
-	}
-	if !signed {
-		return x == y || y.Op() == ir.Add && y.Has(ir.NUW) && y.Arg(0) == x
-	}
-	up, rises := step(y, x)
-	down, falls := step(x, y)
-	return x == y || rises && up >= 0 || falls && down <= 0
 }
 
 // areAkin reports whether two values are made from one by casts and constant

@@ -160,7 +160,8 @@ func (t Target) callSize(v *ir.Value) int {
 	case "llvm.memcpy", "llvm.memmove", "llvm.memset":
 		return CostExpensive
 	case "llvm.sin", "llvm.cos", "llvm.tan", "llvm.pow", "llvm.powi", "llvm.exp", "llvm.exp2", "llvm.exp10",
-		"llvm.log", "llvm.log2", "llvm.log10", "llvm.ldexp":
+		"llvm.log", "llvm.log2", "llvm.log10", "llvm.ldexp", "llvm.frexp",
+		"llvm.asin", "llvm.acos", "llvm.atan", "llvm.atan2", "llvm.sinh", "llvm.cosh", "llvm.tanh":
 		return 2 * CostExpensive // a call into the maths library
 	case "llvm.ctpop":
 		if t.arch == x86Arch && !t.hasFeature("+popcnt") {

@@ -1,6 +1,8 @@
 package simplifycfg
 
 import (
+	"strings"
+
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/transform"
@@ -11,6 +13,10 @@ func (s *simplifier) foldTerminator(b *ir.Block) bool {
 	v := b.Terminator()
 	if v.Op() != ir.CondBr && v.Op() != ir.Switch && v.Op() != ir.IndirectBr {
 		return false
+	}
+	if v.Op() == ir.Switch && v.Arg(0).IsUndefined() {
+		transform.JumpTo(b, b.Succ(0))
+		return s.did("folded-terminator")
 	}
 	if cond := v.Arg(0); cond.IsInstr() {
 		if known := constantOf(cond, noKnowledge, foldDepth); known != nil && known.Op() == ir.ConstInt {
@@ -126,7 +132,7 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 	var stays *ir.Block // the predecessor that gives succ other values directly
 	for i := range b.NumPreds() {
 		switch e := b.In(i); {
-		case !canRedirect(e.From) || hinted && hasLoopHints(e.From.Terminator()):
+		case !s.canBypassFrom(e.From) || hinted && hasLoopHints(e.From.Terminator()):
 			return false
 		case e.From == stays || inputsAgree(e):
 		case stays != nil:
@@ -150,6 +156,16 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 		*s.stateOf(succ) |= *s.stateOf(b) & loopHeader
 	}
 	return s.did("bypassed-block")
+}
+
+// canBypassFrom reports whether the edges out of b may skip an empty block. Those of a CallBr may,
+// unless it names its targets by their addresses, or comes from an LLVM that wanted them to differ.
+func (s *simplifier) canBypassFrom(b *ir.Block) bool {
+	if m := s.f.Module(); endsIn(b, ir.CallBr) {
+		isOld := m.Release() < 16 && len(m.NamedMeta("llvm.ident")) > 0
+		return !isOld && strings.Contains(b.Terminator().Callee().Ref(), "!i")
+	}
+	return canRedirect(b)
 }
 
 // feedsOnlyPhis reports whether the phis of b are used only by those of its successor, on the way out of b.

@@ -1,6 +1,7 @@
 package simplifycfg
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -21,7 +22,7 @@ const (
 // the chain for exactly the given values of that.
 type term struct {
 	cond, subject *ir.Value
-	values        []uint64
+	values        []*ir.Value
 	when          bool // the value of cond that decides the chain
 }
 
@@ -34,7 +35,7 @@ func (s *simplifier) switchOnCompareChain(b *ir.Block) bool {
 	}
 	terms := s.termsOf(br.Arg(0), isOr)
 	for _, candidate := range terms[:min(len(terms), 2)] {
-		var values []uint64
+		var values []*ir.Value
 		var extras []term
 		for _, t := range terms {
 			if t.subject != nil && t.subject == candidate.subject {
@@ -43,7 +44,7 @@ func (s *simplifier) switchOnCompareChain(b *ir.Block) bool {
 				extras = append(extras, t)
 			}
 		}
-		slices.Sort(values)
+		slices.SortFunc(values, compareConstants)
 		values = slices.Compact(values)
 		// MemorySanitizer would report an early test of what the compares used to guard.
 		if len(terms)-len(extras) < 2 || len(extras) > 1 ||
@@ -94,17 +95,45 @@ func (s *simplifier) termsOf(chain *ir.Value, when bool) []term {
 }
 
 // decidingValues returns the few values of a subject for which cond has the value when, or a nil subject.
-func (s *simplifier) decidingValues(cond *ir.Value, when bool) (*ir.Value, []uint64) {
-	if cond.Op() != ir.ICmp {
+func (s *simplifier) decidingValues(cond *ir.Value, when bool) (*ir.Value, []*ir.Value) {
+	var c *ir.Value
+	p := ir.EQ
+	switch {
+	case isBoolTrunc(cond) && when:
+		c = ir.Int(cond.Arg(0).Type(), 1)
+	case isBoolTrunc(cond):
+		c = ir.Zero(cond.Arg(0).Type())
+	case cond.Op() == ir.ICmp:
+		if c, p = s.asInteger(cond.Arg(1)), cond.Pred(); !when {
+			p = p.Inverse()
+		}
+	}
+	switch {
+	case c == nil || cond.Arg(0).IsConst() || c.Type().Bits() > 64 && p != ir.EQ:
 		return nil, nil
+	case c.Type().Bits() > 64:
+		return cond.Arg(0), []*ir.Value{c}
 	}
-	x, c, p := cond.Arg(0), s.asInteger(cond.Arg(1)), cond.Pred()
-	if c == nil || c.Type().Bits() > 64 || x.IsConst() {
-		return nil, nil
+	subject, numbers := numbersWhere(cond.Arg(0), p, c)
+	values := make([]*ir.Value, len(numbers))
+	for i, n := range numbers {
+		values[i] = intOf(c.Type(), n)
 	}
-	if !when {
-		p = p.Inverse()
+	return subject, values
+}
+
+// compareConstants orders two integers of one type. Those of at most 64 bits count as unsigned.
+func compareConstants(x, y *ir.Value) int {
+	if x.Type().Bits() > 64 {
+		return x.BigInt().Cmp(y.BigInt())
 	}
+	m, _ := x.Uint64()
+	n, _ := y.Uint64()
+	return cmp.Compare(m, n)
+}
+
+// numbersWhere returns the few values of a subject for which "x p c" holds, or a nil subject. The integer c has at most 64 bits.
+func numbersWhere(x *ir.Value, p ir.Pred, c *ir.Value) (*ir.Value, []uint64) {
 	n, _ := c.Uint64()
 	var operand uint64
 	hasOperand := false
@@ -156,15 +185,17 @@ func (s *simplifier) testEarly(b *ir.Block, t term) *ir.Block {
 }
 
 // branchOnValues makes b take its first edge if x has one of the sorted values, and otherwise its second.
-func (s *simplifier) branchOnValues(b *ir.Block, x *ir.Value, values []uint64) {
+func (s *simplifier) branchOnValues(b *ir.Block, x *ir.Value, values []*ir.Value) {
 	br := b.Terminator()
 	at := ir.Before(br)
 	x = s.switchOperand(at, x)
 	constant := func(n uint64) *ir.Value { return ir.Int(x.Type(), int64(n)) }
-	if first, span := values[0], uint64(len(values)-1); values[span]-first == span {
+	first, _ := values[0].Uint64()
+	last, _ := values[len(values)-1].Uint64()
+	if span := uint64(len(values) - 1); span == 0 || x.Type().Bits() <= 64 && last-first == span {
 		switch {
 		case span == 0:
-			br.SetArg(0, at.Cmp(ir.EQ, x, constant(first)))
+			br.SetArg(0, at.Cmp(ir.EQ, x, values[0]))
 		case constant(span + 1).IsZero():
 			br.SetArg(0, ir.Bool(true))
 		case first == 0:
@@ -175,8 +206,8 @@ func (s *simplifier) branchOnValues(b *ir.Block, x *ir.Value, values []uint64) {
 		return
 	}
 	cases := make([]ir.Case, len(values))
-	for i, n := range values {
-		cases[i] = ir.Case{Value: constant(n), To: b.Succ(0)}
+	for i, c := range values {
+		cases[i] = ir.Case{Value: c, To: b.Succ(0)}
 	}
 	weights, weighted := br.Weights()
 	sw := at.Switch(x, b.Succ(1), cases...)

@@ -22,7 +22,7 @@ func (s *simplifier) testedValue(b *ir.Block) *ir.Value {
 		x = v.Arg(0)
 	case ir.CondBr:
 		cmp := v.Arg(0)
-		if cmp.Op() != ir.ICmp || !cmp.Pred().IsEquality() || cmp.OnlyUser() == nil || s.asInteger(cmp.Arg(1)) == nil {
+		if c, _ := s.comparedWith(cmp); c == nil || cmp.OnlyUser() == nil {
 			return nil
 		}
 		x = cmp.Arg(0)
@@ -34,6 +34,20 @@ func (s *simplifier) testedValue(b *ir.Block) *ir.Value {
 	}
 	return x
 }
+
+// comparedWith returns the integer that cond tests its first operand for equality with, or nil; and the value of cond if they are equal.
+func (s *simplifier) comparedWith(cond *ir.Value) (c *ir.Value, ifEqual bool) {
+	switch {
+	case cond.Op() == ir.ICmp && cond.Pred().IsEquality():
+		return s.asInteger(cond.Arg(1)), cond.Pred() == ir.EQ
+	case isBoolTrunc(cond):
+		return ir.Zero(cond.Arg(0).Type()), false
+	}
+	return nil, false
+}
+
+// isBoolTrunc reports whether the i1 cond is made from an integer that must be 0 or 1.
+func isBoolTrunc(cond *ir.Value) bool { return cond.Op() == ir.Trunc && cond.Has(ir.NUW) }
 
 // addressType returns the integer type that holds all of a pointer, or nil if none may.
 func (s *simplifier) addressType(pointer *ir.Type) *ir.Type {
@@ -78,8 +92,8 @@ func (s *simplifier) caseOf(e ir.Edge) *ir.Value {
 	if v.Op() == ir.Switch {
 		return valueOnEdge(e)
 	}
-	if cmp := v.Arg(0); (cmp.Pred() == ir.EQ) == (e.Index == 0) {
-		return s.asInteger(cmp.Arg(1))
+	if c, ifEqual := s.comparedWith(v.Arg(0)); ifEqual == (e.Index == 0) {
+		return c
 	}
 	return nil
 }
@@ -89,8 +103,8 @@ func (s *simplifier) edgeOfCase(b *ir.Block, c *ir.Value) ir.Edge {
 	if endsIn(b, ir.Switch) {
 		return edgeFor(b, c)
 	}
-	cmp := b.Terminator().Arg(0)
-	return edgeFor(b, ir.Bool((s.asInteger(cmp.Arg(1)) == c) == (cmp.Pred() == ir.EQ)))
+	compared, ifEqual := s.comparedWith(b.Terminator().Arg(0))
+	return edgeFor(b, ir.Bool((compared == c) == ifEqual))
 }
 
 // foldRepeatedTest drops the edges out of b that a test of the same value in its only predecessor has ruled out.

@@ -95,20 +95,18 @@ func isTerminator(v *ir.Value) bool { return v.Op().IsTerminator() }
 func canHoist(row []*ir.Value, behind *barrier) bool {
 	first := row[0]
 	for _, v := range row[1:] {
-		if !transform.CanMerge(first, v) || !sameOperands(first, v) && !areCommuted(first, v) {
+		if !pairing(nil).areTwins(first, v) {
 			return false
 		}
 	}
-	if first.Op().IsPad() || isTiedToReturn(first) || first.Has(ir.InAlloca) {
+	if first.Op().IsPad() || first.Has(ir.InAlloca) {
+		return false
+	}
+	if isTiedToReturn(first) && (first.Prev() != nil || !matchWhole(row)) { // the return must come along
 		return false
 	}
 	// Equal operands are in none of the successors, so they are available.
 	return !slices.ContainsFunc(row, func(v *ir.Value) bool { return !behind.letsPass(v) })
-}
-
-func areCommuted(v, w *ir.Value) bool {
-	commutes := v.Op().IsCommutative() || isCompare(v) && v.Pred() == v.Pred().Swapped()
-	return commutes && v.Arg(0) == w.Arg(1) && v.Arg(1) == w.Arg(0)
 }
 
 // matchWhole reports whether the blocks that start with row all hold the same code.

@@ -70,7 +70,7 @@ type pairing map[*ir.Value]*ir.Value
 func pairUp(x, y *ir.Block) pairing {
 	// A first walk, which allocates nothing, turns most away.
 	for v, w := x.First(), y.First(); v != nil; v, w = v.Next(), w.Next() {
-		if !transform.CanMerge(v, w) {
+		if !transform.CanMerge(v, w) && !areMirrored(v, w) {
 			return nil
 		}
 	}
@@ -79,10 +79,8 @@ func pairUp(x, y *ir.Block) pairing {
 	}
 	pairs := pairing{}
 	for v, w := x.First(), y.First(); v != nil; v, w = v.Next(), w.Next() {
-		for i, arg := range v.Args() {
-			if !pairs.matches(arg, w.Arg(i)) {
-				return nil
-			}
+		if !pairs.areTwins(v, w) {
+			return nil
 		}
 		pairs[v] = w
 	}
@@ -94,6 +92,39 @@ func (p pairing) matches(v, w *ir.Value) bool {
 		return twin == w
 	}
 	return v == w
+}
+
+// areTwins reports whether v can stand for w, whose first two operands may be the other way round.
+func (p pairing) areTwins(v, w *ir.Value) bool {
+	matchFrom := func(first int) bool {
+		for i := first; i < v.NumArgs(); i++ {
+			if !p.matches(v.Arg(i), w.Arg(i)) {
+				return false
+			}
+		}
+		return true
+	}
+	mergeable := transform.CanMerge(v, w)
+	if mergeable && matchFrom(0) {
+		return true
+	}
+	return (areMirrored(v, w) || mergeable && commutes(v) && commutes(w)) &&
+		p.matches(v.Arg(0), w.Arg(1)) && p.matches(v.Arg(1), w.Arg(0)) && matchFrom(2)
+}
+
+// areMirrored reports whether two compares are the same if one has its operands swapped.
+func areMirrored(v, w *ir.Value) bool {
+	return isCompare(v) && v.Op() == w.Op() && v.Pred() == w.Pred().Swapped()
+}
+
+func commutes(v *ir.Value) bool {
+	switch v.Intrinsic() {
+	case "llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax", "llvm.sadd.sat", "llvm.uadd.sat",
+		"llvm.sadd.with.overflow", "llvm.uadd.with.overflow", "llvm.smul.with.overflow", "llvm.umul.with.overflow",
+		"llvm.minnum", "llvm.maxnum", "llvm.minimum", "llvm.maximum", "llvm.fma", "llvm.fmuladd":
+		return v.ArgAttrs(0).Equal(v.ArgAttrs(1))
+	}
+	return v.Op().IsCommutative()
 }
 
 func sameCode(x, y *ir.Block) bool { return pairUp(x, y) != nil }

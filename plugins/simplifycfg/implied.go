@@ -89,7 +89,7 @@ func appendSubjects(subjects []*ir.Value, v *ir.Value, depth int) []*ir.Value {
 	case v.ID() < 0 || len(subjects) == maxSubjects:
 		return subjects
 	case depth == 0:
-	case isCompare(v) || v.Type() == ir.I1 && (op.IsBinary() || op == ir.Select):
+	case isCompare(v) || v.Type() == ir.I1 && (op.IsBinary() || op == ir.Select) || isBoundedByOperands(v):
 		for _, arg := range v.Args() {
 			subjects = appendSubjects(subjects, arg, depth-1)
 		}
@@ -98,6 +98,15 @@ func appendSubjects(subjects []*ir.Value, v *ir.Value, depth int) []*ir.Value {
 		return appendSubjects(subjects, v.Arg(0), depth-1)
 	}
 	return append(subjects, v)
+}
+
+// isBoundedByOperands reports whether v is known to be no less, or no more, than each of its operands.
+func isBoundedByOperands(v *ir.Value) bool {
+	switch v.Intrinsic() {
+	case "llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax":
+		return true
+	}
+	return v.Op() == ir.And || v.Op() == ir.Or || v.Op() == ir.Add && v.Has(ir.NUW)
 }
 
 const subjectDepth = 6

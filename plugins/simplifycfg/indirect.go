@@ -9,21 +9,54 @@ import (
 // This file deals with computed gotos, and the blocks whose addresses are taken for them.
 
 // isPinned reports whether b must stay a block of its own, because its address is taken.
-func (s *simplifier) isPinned(b *ir.Block) bool { return b.Address() != nil && !s.addressesAreSpent }
+func (s *simplifier) isPinned(b *ir.Block) bool {
+	return b.Address() != nil && (!s.addressesAreSpent || s.namedAddresses[b.Address()])
+}
 
-// mayUseAddresses reports whether any instruction of f could give a meaning to the address of one of its blocks.
-func mayUseAddresses(f *ir.Func) bool {
-	for v := range f.Instrs() {
+// findNamedAddresses notes the block addresses that instructions name. It reports
+// false if an instruction could give a meaning to the others too.
+func (s *simplifier) findNamedAddresses() bool {
+	s.namedAddresses = map[*ir.Value]bool{}
+	for v := range s.f.Instrs() {
 		if v.Op() == ir.IndirectBr || v.Op().IsCall() && v.Callee().Op() == ir.InlineAsm {
-			return true
+			return false
 		}
 		for _, arg := range v.Args() {
-			if op := arg.Op(); op == ir.BlockAddress || op == ir.ConstExpr || op == ir.ConstAggregate {
-				return true
+			if arg.Op() == ir.ConstExpr || arg.Op() == ir.ConstAggregate {
+				return false
+			}
+			if arg.Op() == ir.BlockAddress {
+				s.namedAddresses[arg] = true
 			}
 		}
 	}
-	return false
+	return true
+}
+
+// fillTakenBlock lets an empty block that must stay for its address take the place of its target.
+// Phis rule that out, as their copies would run before an IndirectBr wherever it went.
+func (s *simplifier) fillTakenBlock(b *ir.Block) bool {
+	succ := b.Succ(0)
+	if !s.isPinned(b) || !isBare(b) || succ.Address() != nil || succ.HasPhis() || s.isLoopHeader(succ) || hasLoopHints(b.Terminator()) {
+		return false
+	}
+	for pred := range succ.Preds() {
+		if !canRedirect(pred) {
+			return false
+		}
+	}
+	forgetVariables(recordsIn(b), succ)
+	for r := range b.Terminator().Records() {
+		r.Remove()
+	}
+	for _, e := range edgesInto(succ) {
+		if e.From != b {
+			e.Redirect(b)
+		}
+	}
+	b.MoveAfter(succ)
+	b.MergeSucc()
+	return s.did("filled-taken-block")
 }
 
 // simplifyIndirectBr drops the targets that an IndirectBr cannot have, and makes a plain branch of it if few are left.

@@ -3,6 +3,7 @@ package simplifycfg
 import (
 	"hash/maphash"
 
+	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 )
 
@@ -30,6 +31,37 @@ func onlyInput(phi *ir.Value) *ir.Value {
 		}
 	}
 	return only
+}
+
+// foldPartlyUndefinedPhis replaces the phis of b that are either undefined or one value that is available everywhere.
+func (s *simplifier) foldPartlyUndefinedPhis(b *ir.Block) bool {
+	changed := false
+	for phi := range b.Phis() {
+		only, hasUndef := onlyDefinedInput(phi)
+		if only == nil || only.IsInstr() && (only.Block() != s.f.Entry() || isTerminator(only)) {
+			continue
+		}
+		if !hasUndef || !analysis.MayBePoison(only) { // poison is worse than undef
+			phi.Replace(only)
+			changed = s.did("partly-undefined-phi")
+		}
+	}
+	return changed
+}
+
+func onlyDefinedInput(phi *ir.Value) (only *ir.Value, hasUndef bool) {
+	for _, input := range phi.Args() {
+		switch {
+		case input == phi || input == only:
+		case input.IsUndefined():
+			hasUndef = hasUndef || input.Op() == ir.ConstUndef
+		case only != nil:
+			return nil, false
+		default:
+			only = input
+		}
+	}
+	return only, hasUndef
 }
 
 // mergeDuplicatePhis leaves one of each set of phis with the same inputs.

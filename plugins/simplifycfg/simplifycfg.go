@@ -56,6 +56,7 @@ type simplifier struct {
 
 	// Addresses that were taken for an IndirectBr mean nothing once the last is gone, unless the code still names them.
 	hadIndirectBr, addressesAreSpent bool
+	namedAddresses                   map[*ir.Value]bool
 
 	worklist
 	tests priorTests
@@ -73,7 +74,7 @@ func run(c *pass.Context, f *ir.Func) error {
 	} else if !hasTrappingConstant(f) {
 		s.simplifyFunc()
 	}
-	s.c, s.f = nil, nil
+	s.c, s.f, s.namedAddresses = nil, nil, nil
 	simplifiers.Put(s)
 	return nil
 }
@@ -126,7 +127,7 @@ func (s *simplifier) tidyFunc() {
 	if s.findLoopHeaders() < blocks {
 		s.removeUnreachable()
 	}
-	s.addressesAreSpent = s.hadIndirectBr && !mayUseAddresses(s.f)
+	s.addressesAreSpent = s.hadIndirectBr && s.findNamedAddresses()
 	s.mergeExits(ir.Ret, "common.ret")
 	if s.f.Global().Personality() != nil {
 		s.mergeExits(ir.Resume, "common.resume")
@@ -142,7 +143,7 @@ func (s *simplifier) simplifyBlock(b *ir.Block) bool {
 	if s.foldTerminator(b) {
 		return true
 	}
-	if b.HasPhis() && (s.foldTrivialPhis(b) || s.mergeDuplicatePhis(b) || s.cutUndefinedEdges(b)) {
+	if b.HasPhis() && (s.foldTrivialPhis(b) || s.mergeDuplicatePhis(b) || s.cutUndefinedEdges(b) || s.foldPartlyUndefinedPhis(b)) {
 		return true
 	}
 	if s.mergeIntoPred(b) {
@@ -153,7 +154,7 @@ func (s *simplifier) simplifyBlock(b *ir.Block) bool {
 	}
 	switch v := b.Terminator(); v.Op() {
 	case ir.Br:
-		return s.bypassEmptyBlock(b)
+		return s.bypassEmptyBlock(b) || s.fillTakenBlock(b)
 	case ir.CondBr:
 		return s.simplifyBranch(b)
 	case ir.Switch:

@@ -74,14 +74,18 @@ func (s *simplifier) isRarelyRun(d diamond) bool {
 func (s *simplifier) collapse(d diamond, selectName func(phi *ir.Value) string) {
 	br := d.head.Terminator()
 	s.touchSuccs(d.head)
+	unused := make([]*ir.Value, 0, 4)
 	for _, arm := range d.arms {
 		if arm == nil {
 			continue
 		}
 		forgetVariables(recordsIn(arm), d.join)
 		for v := range arm.Instrs() {
-			if !v.Op().IsTerminator() {
-				speculate(v, d.head)
+			if v.Op().IsTerminator() {
+				break
+			}
+			if speculate(v, d.head); !v.HasUses() {
+				unused = append(unused, v)
 			}
 		}
 		inheritLoop(d.head, arm)
@@ -95,6 +99,9 @@ func (s *simplifier) collapse(d diamond, selectName func(phi *ir.Value) string) 
 		d.head.Out(0).SetInput(phi, inputs[0])
 		inputs = inputs[1:]
 	}
+	for _, v := range unused {
+		s.dropIfDead(v)
+	}
 }
 
 // flattenDiamond replaces the phis of b, and the branch that they depend on, with selects.
@@ -107,7 +114,7 @@ func (s *simplifier) flattenDiamond(b *ir.Block) bool {
 	if !ok || countPhis(b, maxSelects) > maxSelects || !speculateBlocks.Get(s.c) {
 		return false
 	}
-	if d.head.Terminator().Arg(0).IsConst() && !d.head.Terminator().Arg(0).IsUndefined() {
+	if d.head.Terminator().Arg(0).Op() == ir.ConstInt {
 		return false
 	}
 	if s.isRarelyRun(d) || isShortCircuit(d) || !s.areArmsCheap(d) {
@@ -227,11 +234,11 @@ func (s *simplifier) speculateTriangle(b *ir.Block) bool {
 	return s.did("speculated-triangle")
 }
 
-// onlyWork returns the instruction of b, if any, besides its terminator and its
-// assumptions. It reports false if there are more.
+// onlyWork returns the instruction of b, if any, besides its terminator, its
+// assumptions and its profiling probes. It reports false if there are more.
 func onlyWork(b *ir.Block) (work *ir.Value, ok bool) {
 	for v := b.First(); v != b.Terminator(); v = v.Next() {
-		if servesAssumption(v) {
+		if servesAssumption(v) || v.Intrinsic() == "llvm.pseudoprobe" {
 			continue
 		}
 		if work != nil {

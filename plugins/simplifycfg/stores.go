@@ -1,6 +1,8 @@
 package simplifycfg
 
 import (
+	"strings"
+
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/transform"
@@ -20,7 +22,7 @@ func (s *simplifier) knownContents(store, at *ir.Value) *ir.Value {
 			if v.Op() == ir.Store {
 				return v.Arg(0)
 			}
-			if isPrivate(v.Address()) && !mayLoadPoison(v) {
+			if isPrivate(v) && !mayLoadPoison(v) {
 				return v
 			}
 		}
@@ -36,10 +38,24 @@ func mayLoadPoison(load *ir.Value) bool {
 	return load.Meta("noundef").IsNil() && (!load.Meta("range").IsNil() || !load.Meta("nonnull").IsNil() || !load.Meta("align").IsNil())
 }
 
-// isPrivate reports whether p points into writable memory that no other thread can know.
-func isPrivate(p *ir.Value) bool {
-	object := analysis.UnderlyingObject(p)
-	if object.Op() != ir.Alloca && (object.Op() != ir.Param || !object.Attrs().Has("byval")) {
+// isOwnedAndWritable reports whether the object that a load reads starts out as the function's alone, to write there too.
+func isOwnedAndWritable(object, load *ir.Value) bool {
+	switch object.Op() {
+	case ir.Param:
+		attrs := object.Attrs()
+		return attrs.Has("byval") || attrs.Has("noalias") && attrs.Has("writable") &&
+			analysis.IsDereferenceable(load.Func(), load.Address(), load.Type(), 1)
+	case ir.Call, ir.Invoke: // a noalias result is that of an allocator
+		callee := object.CalledFunc()
+		return object.ResultAttrs().Has("noalias") || callee != nil && callee.Address().ResultAttrs().Has("noalias")
+	}
+	return object.Op() == ir.Alloca
+}
+
+// isPrivate reports whether a load reads writable memory that no other thread can know.
+func isPrivate(load *ir.Value) bool {
+	object := analysis.UnderlyingObject(load.Address())
+	if !isOwnedAndWritable(object, load) {
 		return false
 	}
 	// A bounded search, as the function is changing too often for a cached analysis.
@@ -52,7 +68,7 @@ func isPrivate(p *ir.Value) bool {
 			switch v := use.User; {
 			case v.Op() == ir.GEP || v.Op() == ir.BitCast:
 				work = append(work, v)
-			case v.Op() == ir.Load || v.Op() == ir.Store && use.Index == 1:
+			case v.Op() == ir.Load || v.Op() == ir.ICmp || v.Op() == ir.Store && use.Index == 1:
 			case v.Op() != ir.Call || use.Index >= v.NumCallArgs() || !isNotCaptured(v, use.Index):
 				return false
 			}
@@ -70,7 +86,7 @@ func isNotCaptured(call *ir.Value, arg int) bool {
 	if callee := call.CalledFunc(); callee != nil && captures == "" {
 		captures, _ = callee.Address().ArgAttrs(arg).Get("captures")
 	}
-	return captures == "none" || call.ArgHasAttr(arg, "nocapture")
+	return captures != "" && !strings.Contains(captures, "provenance") || call.ArgHasAttr(arg, "nocapture")
 }
 
 // speculateStore moves the store in one side of a triangle to its head, where it writes back old if that side is not taken.

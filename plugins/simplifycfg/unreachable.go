@@ -183,8 +183,8 @@ func (s *simplifier) isMisused(phi, c *ir.Value) bool {
 	for v, n := phi.Block().FirstNonPhi(), 0; v != nil && n < reach; v, n = v.Next(), n+1 {
 		for _, a := range aliases {
 			if (v.Op() == ir.GEP || v.Op() == ir.BitCast) && v.Arg(0) == a.value && v.Type().IsPointer() {
-				// An inbounds step from null is null or poison.
-				aliases = append(aliases, alias{v, a.exact && (v.Has(ir.InBounds) || hasZeroIndices(v))})
+				// An inbounds step from null is null or poison, and any step from undef is undefined.
+				aliases = append(aliases, alias{v, a.exact && (c.IsUndefined() || v.Has(ir.InBounds) || hasZeroIndices(v))})
 			} else if s.misuses(v, a.value, c, a.exact) {
 				return true
 			}

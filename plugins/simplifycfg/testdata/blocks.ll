@@ -186,7 +186,7 @@ join:
   ret i32 %r
 }
 
-; declines: bypassed-block
+; fires: bypassed-block
 define void @after_callbr() {
   callbr void asm sideeffect "", "!i"() to label %out [label %empty]
 empty:
@@ -250,6 +250,67 @@ one:
   ret i32 1
 two:
   ret i32 2
+}
+
+; fires: partly-undefined-phi
+; run: @undef_or_constant(i1 true, i32 0) == 7
+define i32 @undef_or_constant(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  call void @note(i32 1)
+  br label %join
+join:
+  %r = phi i32 [ undef, %entry ], [ 7, %side ]
+  ret i32 %r
+}
+
+; fires: partly-undefined-phi
+; run: @poison_or_argument(i1 true, i32 3) == 3
+define i32 @poison_or_argument(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  call void @note(i32 1)
+  br label %join
+join:
+  %r = phi i32 [ poison, %entry ], [ %x, %side ]
+  ret i32 %r
+}
+
+; declines: partly-undefined-phi
+define i32 @undef_or_argument(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  call void @note(i32 1)
+  br label %join
+join:
+  %r = phi i32 [ undef, %entry ], [ %x, %side ]
+  ret i32 %r
+}
+
+; declines: partly-undefined-phi
+define i32 @poison_or_local(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  %y = call i32 @other(i1 %c)
+  br label %join
+join:
+  %r = phi i32 [ poison, %entry ], [ %y, %side ]
+  ret i32 %r
+}
+
+; fires: folded-terminator
+define void @switch_on_undef() {
+entry:
+  switch i32 undef, label %no [ i32 1, label %yes i32 5, label %yes ]
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
 }
 
 !0 = !{!"branch_weights", i32 10, i32 5, i32 3}

@@ -263,4 +263,32 @@ join:
   ret i32 %r
 }
 
+; fires: undefined-edge
+define void @offset_from_undef(i1 %c, ptr %p) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  call void @note(i32 1)
+  br label %join
+join:
+  %base = phi ptr [ undef, %entry ], [ %p, %side ]
+  %at = getelementptr i8, ptr %base, i64 4
+  call void @take(ptr noundef %at)
+  ret void
+}
+
+; declines: undefined-edge
+define void @offset_from_null_is_defined(i1 %c, ptr %p) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  call void @note(i32 1)
+  br label %join
+join:
+  %base = phi ptr [ null, %entry ], [ %p, %side ]
+  %at = getelementptr i8, ptr %base, i64 4
+  call void @take(ptr noundef %at)
+  ret void
+}
+
 !0 = !{!"branch_weights", i32 10, i32 1, i32 20, i32 70}

@@ -294,5 +294,106 @@ out:
   ret void
 }
 
+; fires: chain-to-switch
+; run: @wide_chain(i128 1)
+; run: @wide_chain(i128 2)
+; run: @wide_chain(i128 18446744073709551617)
+define void @wide_chain(i128 %x) {
+entry:
+  %a = icmp eq i128 %x, 2
+  %b = icmp eq i128 %x, 18446744073709551617
+  %any = or i1 %a, %b
+  br i1 %any, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: chain-to-switch
+define void @wide_order(i128 %x) {
+entry:
+  %a = icmp eq i128 %x, 2
+  %b = icmp ult i128 %x, 18446744073709551617
+  %any = or i1 %a, %b
+  br i1 %any, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; fires: chain-to-switch
+; run: @truncated_bool(i32 0)
+; run: @truncated_bool(i32 1)
+; run: @truncated_bool(i32 6)
+define void @truncated_bool(i32 %x) {
+entry:
+  %a = trunc nuw i32 %x to i1
+  %b = icmp eq i32 %x, 6
+  %any = select i1 %b, i1 true, i1 %a
+  br i1 %any, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; fires: repeated-test
+; run: @truncated_bool_retested(i32 0)
+; run: @truncated_bool_retested(i32 1)
+define void @truncated_bool_retested(i32 %x) {
+entry:
+  %a = trunc nuw i32 %x to i1
+  br i1 %a, label %no, label %again
+again:
+  call void @note(i32 0)
+  %b = icmp eq i32 %x, 0
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: chain-to-switch
+; run: @low_bit(i32 0)
+; run: @low_bit(i32 1)
+; run: @low_bit(i32 6)
+define void @low_bit(i32 %x) {
+entry:
+  %a = trunc i32 %x to i1
+  %b = icmp eq i32 %x, 6
+  %any = select i1 %b, i1 true, i1 %a
+  br i1 %any, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: repeated-test
+; run: @low_bit_retested(i32 0)
+; run: @low_bit_retested(i32 1)
+define void @low_bit_retested(i32 %x) {
+entry:
+  %a = trunc i32 %x to i1
+  br i1 %a, label %no, label %again
+again:
+  call void @note(i32 0)
+  %b = icmp eq i32 %x, 0
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
 !0 = !{!"branch_weights", i32 7, i32 2}
 !1 = !{!"branch_weights", i32 3, i32 5}

@@ -7,6 +7,8 @@ declare void @note(i32)
 declare void @pair(i32, i32)
 declare void @take(ptr)
 declare void @barrier() convergent
+declare i32 @llvm.umin.i32(i32, i32)
+declare i32 @next(i1)
 declare void @die() noreturn
 declare void @llvm.lifetime.end.p0(ptr)
 
@@ -233,6 +235,96 @@ two:
   ret void
 never:
   unreachable
+}
+
+; fires: hoisted
+; run: @mirrored_compare(i1 false, i32 1, i32 2)
+; run: @mirrored_compare(i1 false, i32 2, i32 1)
+define i1 @mirrored_compare(i1 %c, i32 %x, i32 %y) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %a = icmp slt i32 %x, %y
+  call void @first()
+  ret i1 %a
+right:
+  %b = icmp sgt i32 %y, %x
+  call void @second()
+  ret i1 %b
+}
+
+; declines: hoisted
+; run: @opposite_compare(i1 false, i32 1, i32 2)
+; run: @opposite_compare(i1 false, i32 2, i32 1)
+define i1 @opposite_compare(i1 %c, i32 %x, i32 %y) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %a = icmp slt i32 %x, %y
+  call void @first()
+  ret i1 %a
+right:
+  %b = icmp sgt i32 %x, %y
+  call void @second()
+  ret i1 %b
+}
+
+; fires: hoisted
+; run: @commuted_intrinsic(i1 false, i32 1, i32 2)
+; run: @commuted_intrinsic(i1 false, i32 2, i32 1)
+define i32 @commuted_intrinsic(i1 %c, i32 %x, i32 %y) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %a = call i32 @llvm.umin.i32(i32 %x, i32 %y)
+  call void @first()
+  ret i32 %a
+right:
+  %b = call i32 @llvm.umin.i32(i32 %y, i32 %x)
+  call void @second()
+  ret i32 %b
+}
+
+; declines: hoisted
+; run: @commuted_promise(i1 false, i32 1, i32 2)
+; run: @commuted_promise(i1 false, i32 2, i32 1)
+define i32 @commuted_promise(i1 %c, i32 %x, i32 %y) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %a = call i32 @llvm.umin.i32(i32 noundef %x, i32 %y)
+  call void @first()
+  ret i32 %a
+right:
+  %b = call i32 @llvm.umin.i32(i32 noundef %y, i32 %x)
+  call void @second()
+  ret i32 %b
+}
+
+; fires: hoisted
+define i32 @same_musttail(i1 %c) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %a = musttail call i32 @next(i1 %c)
+  ret i32 %a
+right:
+  %b = musttail call i32 @next(i1 %c)
+  ret i32 %b
+}
+
+; declines: hoisted
+define i32 @musttail_after_work(i1 %c) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %x = add i32 1, 2
+  %a = musttail call i32 @next(i1 %c)
+  ret i32 %a
+right:
+  %y = add i32 3, 4
+  %b = musttail call i32 @next(i1 %c)
+  ret i32 %b
 }
 
 !0 = !{i32 0, i32 4}

@@ -237,3 +237,144 @@ then:
 out:
   ret void
 }
+
+; fires: implied-branch
+; run: @same_sign(i32 1, i32 2)
+; run: @same_sign(i32 -2, i32 -1)
+define void @same_sign(i32 %x, i32 %y) {
+entry:
+  %a = icmp samesign ult i32 %x, %y
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp slt i32 %x, %y
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: implied-branch
+; run: @any_sign(i32 1, i32 -1)
+define void @any_sign(i32 %x, i32 %y) {
+entry:
+  %a = icmp ult i32 %x, %y
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp slt i32 %x, %y
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; fires: implied-branch
+; run: @below_or(i32 1, i32 2)
+define void @below_or(i32 %x, i32 %y) {
+entry:
+  %z = or i32 %x, %y
+  %a = icmp ult i32 %z, 7
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp ult i32 %y, 7
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: implied-branch
+; run: @below_and(i32 1, i32 9)
+define void @below_and(i32 %x, i32 %y) {
+entry:
+  %z = and i32 %x, %y
+  %a = icmp ult i32 %z, 7
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp ult i32 %y, 7
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; fires: implied-branch
+; run: @below_half(i32 1, i32 9)
+define void @below_half(i32 %x, i32 %y) {
+entry:
+  %z = lshr i32 %y, 1
+  %a = icmp ult i32 %x, %z
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp ult i32 %x, %y
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: implied-branch
+; run: @below_signed_half(i32 1, i32 -1)
+define void @below_signed_half(i32 %x, i32 %y) {
+entry:
+  %z = lshr i32 %y, 1
+  %a = icmp slt i32 %x, %z
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp slt i32 %x, %y
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; fires: implied-branch
+; run: @wide_bound(i128 6, i128 0)
+define void @wide_bound(i128 %x, i128 %y) {
+entry:
+  %a = icmp ult i128 %x, 7
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp ult i128 %x, -1
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: implied-branch
+; run: @tighter_wide_bound(i128 8, i128 0)
+define void @tighter_wide_bound(i128 %x, i128 %y) {
+entry:
+  %a = icmp ult i128 %x, -1
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp ult i128 %x, 7
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}

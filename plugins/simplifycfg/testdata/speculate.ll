@@ -4,6 +4,9 @@ target triple = "x86_64-pc-linux-gnu"
 
 declare void @note(i32)
 declare void @llvm.assume(i1)
+declare void @llvm.pseudoprobe(i64, i64, i32, i64)
+
+@somewhere = external global i8
 
 @cell = global i32 5
 
@@ -350,6 +353,33 @@ left:
   br label %join
 join:
   %r = phi i32 [ %a, %left ], [ %x, %head ], [ 0, %busy ]
+  ret i32 %r
+}
+
+; What nothing uses is dropped on the way.
+; fires: flattened-diamond
+define i32 @constant_expression(i32 %x) {
+entry:
+  br i1 ptrtoint (ptr @somewhere to i1), label %side, label %join
+side:
+  %unused = mul i32 %x, %x
+  %y = add i32 %x, 1
+  br label %join
+join:
+  %r = phi i32 [ 0, %entry ], [ %y, %side ]
+  ret i32 %r
+}
+
+; fires: speculated-triangle
+define i32 @probed_arm(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  call void @llvm.pseudoprobe(i64 1, i64 2, i32 0, i64 -1)
+  %y = add i32 %x, 1
+  br label %join
+join:
+  %r = phi i32 [ 0, %entry ], [ %y, %side ]
   ret i32 %r
 }
 

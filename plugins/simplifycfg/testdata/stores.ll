@@ -2,6 +2,8 @@
 
 declare void @note(i32)
 declare void @take(ptr)
+declare noalias ptr @allocate()
+declare ptr @find()
 
 @cell = global i32 5, align 8
 @other = global i32 6
@@ -199,5 +201,72 @@ second:
   store i32 2, ptr @cell
   br label %out
 out:
+  ret void
+}
+
+; fires: speculated-store
+define void @fresh_allocation(i32 %x) {
+entry:
+  %p = call ptr @allocate()
+  %old = load i32, ptr %p
+  %c = icmp slt i32 %old, %x
+  br i1 %c, label %write, label %done
+write:
+  store i32 %x, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; declines: speculated-store
+define void @found_memory(i32 %x) {
+entry:
+  %p = call ptr @find()
+  %old = load i32, ptr %p
+  %c = icmp slt i32 %old, %x
+  br i1 %c, label %write, label %done
+write:
+  store i32 %x, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; fires: speculated-store
+define void @writable_argument(i32 %x, ptr noalias writable dereferenceable(4) %p) {
+entry:
+  %old = load i32, ptr %p
+  %c = icmp slt i32 %old, %x
+  br i1 %c, label %write, label %done
+write:
+  store i32 %x, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; declines: speculated-store
+define void @partly_writable_argument(i32 %x, ptr noalias writable dereferenceable(2) %p) {
+entry:
+  %old = load i32, ptr %p
+  %c = icmp slt i32 %old, %x
+  br i1 %c, label %write, label %done
+write:
+  store i32 %x, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; declines: speculated-store
+define void @shared_argument(i32 %x, ptr writable dereferenceable(4) %p) {
+entry:
+  %old = load i32, ptr %p
+  %c = icmp slt i32 %old, %x
+  br i1 %c, label %write, label %done
+write:
+  store i32 %x, ptr %p
+  br label %done
+done:
   ret void
 }
