@@ -5,7 +5,8 @@ import "github.com/llpass/llpass/framework/ir"
 // DropUBHints prepares the instruction v to run where it did not before. It drops
 // the attributes and metadata whose violation is undefined behaviour, such as
 // noundef and !tbaa, and keeps those that only make the result poison, such as nsw
-// and !range. The debug location is the caller's business.
+// and, from LLVM 16 on, !range. The debug location
+// is the caller's business.
 func DropUBHints(v *ir.Value) {
 	for kind := range v.Metas() {
 		switch kind {
@@ -41,8 +42,11 @@ func dropValueAttrs(v *ir.Value, names ...string) {
 	}
 	v.SetResultAttrs(v.ResultAttrs().Without(names...))
 	for i := range v.NumCallArgs() {
-		if attrs := v.ArgAttrs(i); !attrs.Has("byval") { // whose alignment is part of the convention
-			v.SetArgAttrs(i, attrs.Without(names...))
+		old := v.ArgAttrs(i)
+		attrs := old.Without(names...)
+		if align, ok := old.Get("align"); ok && old.Has("byval") && !attrs.Has("align") {
+			attrs = attrs.With("align", align) // that of the copy, which is part of the convention
 		}
+		v.SetArgAttrs(i, attrs)
 	}
 }

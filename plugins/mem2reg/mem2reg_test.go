@@ -64,31 +64,54 @@ func TestRandomGraphs(t *testing.T) {
 	}
 }
 
-// BenchmarkManySlots has as many slots as branches, all live to the end. The time per slot should not grow.
+// liveToTheEnd has as many slots as branches, and reads them all last.
+func liveToTheEnd(n int) string {
+	var entry, body, exit strings.Builder
+	for i := range n {
+		fmt.Fprintf(&entry, "%%s%[1]d = alloca i32\nstore i32 0, ptr %%s%[1]d\n", i)
+		fmt.Fprintf(&body, "br i1 %%c, label %%t%[1]d, label %%j%[1]d\nt%[1]d:\nstore i32 1, ptr %%s%[1]d\nbr label %%j%[1]d\nj%[1]d:\n", i)
+		fmt.Fprintf(&exit, "%%v%[1]d = load i32, ptr %%s%[1]d\ncall void @see(i32 %%v%[1]d)\n", i)
+	}
+	return entry.String() + body.String() + exit.String()
+}
+
+// localToArms is a chain of else-ifs, in which each arm has a slot of its own.
+func localToArms(n int) string {
+	var entry, arms, ends strings.Builder
+	for i := range n {
+		fmt.Fprintf(&entry, "%%s%d = alloca i32\n", i)
+		fmt.Fprintf(&arms, "br i1 %%c, label %%t%[1]d, label %%e%[1]d\nt%[1]d:\nstore i32 0, ptr %%s%[1]d\nbr label %%u%[1]d\n", i)
+		fmt.Fprintf(&arms, "u%[1]d:\nstore i32 1, ptr %%s%[1]d\n%%v%[1]d = load i32, ptr %%s%[1]d\n", i)
+		fmt.Fprintf(&arms, "call void @see(i32 %%v%[1]d)\nbr label %%j%[1]d\ne%[1]d:\n", i)
+		fmt.Fprintf(&ends, "br label %%j%[1]d\nj%[1]d:\n", n-1-i)
+	}
+	return entry.String() + arms.String() + ends.String()
+}
+
+// The time per slot should not grow with their number.
 func BenchmarkManySlots(b *testing.B) {
 	step, err := Pass.Configure(nil)
 	if err != nil {
 		b.Fatal(err)
 	}
-	for _, n := range []int{1000, 16000} {
-		var entry, body, exit strings.Builder
-		for i := range n {
-			fmt.Fprintf(&entry, "%%s%[1]d = alloca i32\nstore i32 0, ptr %%s%[1]d\n", i)
-			fmt.Fprintf(&body, "br i1 %%c, label %%t%[1]d, label %%j%[1]d\nt%[1]d:\nstore i32 1, ptr %%s%[1]d\nbr label %%j%[1]d\nj%[1]d:\n", i)
-			fmt.Fprintf(&exit, "%%v%[1]d = load i32, ptr %%s%[1]d\ncall void @see(i32 %%v%[1]d)\n", i)
+	for _, shape := range []struct {
+		name string
+		body func(n int) string
+	}{{"live to the end", liveToTheEnd}, {"local to arms", localToArms}} {
+		for _, n := range []int{1000, 16000} {
+			text := fmt.Appendf(nil, "declare void @see(i32)\ndefine void @f(i1 %%c) {\n%sret void\n}", shape.body(n))
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					m, err := ir.Parse("slots.ll", text)
+					if err == nil {
+						_, err = step.RunModule(m, pass.Request{})
+					}
+					if err != nil {
+						b.Fatal(err)
+					}
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/slot")
+			})
 		}
-		text := fmt.Appendf(nil, "declare void @see(i32)\ndefine void @f(i1 %%c) {\n%s%s%sret void\n}", &entry, &body, &exit)
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			for b.Loop() {
-				m, err := ir.Parse("slots.ll", text)
-				if err == nil {
-					_, err = step.RunModule(m, pass.Request{})
-				}
-				if err != nil {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/slot")
-		})
 	}
 }

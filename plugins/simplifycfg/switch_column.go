@@ -64,7 +64,7 @@ func (s *simplifier) planColumn(v *valueSwitch, plan *tablePlan, i int) (tableCo
 		return column, true
 	}
 	column.entries = make([]*ir.Value, len(plan.rows))
-	column.value = ir.Zero(t)
+	column.value = ir.Undef(t) // unless a row says otherwise; not every type has a zero
 	distinct := 0
 	for k, row := range plan.rows {
 		if row != nil && isTableConstant(row.results[i]) && !row.results[i].IsUndefined() {
