@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -110,6 +111,7 @@ type promotion struct {
 	phis  []int32 // the defs that have become phis
 
 	hasFrontiers bool
+	tangled      bool // the frontiers were too large to list
 	work         []*ir.Block
 }
 
@@ -159,9 +161,14 @@ func (p *promotion) addDef(def slotDef) int32 {
 	return int32(len(p.defs) - 1)
 }
 
+// findFrontiers gives up on a graph, such as thousands of nested loops, whose frontiers take quadratic room.
 func (p *promotion) findFrontiers() {
 	p.hasFrontiers = true
+	room := 1<<20 + 64*len(p.blocks)
 	for _, b := range p.dom.Order() {
+		if p.tangled = room < 0; p.tangled {
+			return
+		}
 		for pred := range b.Preds() {
 			for up := pred; p.dom.IsReachable(pred) && up != p.dom.Idom(b); up = p.dom.Idom(up) {
 				frontier := &p.blocks[up.ID()].frontier
@@ -169,6 +176,7 @@ func (p *promotion) findFrontiers() {
 					break
 				}
 				*frontier = append(*frontier, b)
+				room--
 			}
 		}
 	}
@@ -204,15 +212,36 @@ func (p *promotion) placeJoins(x *slotVar) {
 	if !p.hasFrontiers {
 		p.findFrontiers()
 	}
+	if p.tangled {
+		p.joinEverywhere(x, cmp.Or(top, x.slot.Block()))
+		return
+	}
 	for i := 0; i < len(p.work); i++ {
 		for _, b := range p.blocks[p.work[i].ID()].frontier {
 			if state := &p.blocks[b.ID()]; state.joined != x && b != top && (top == nil || p.dom.Dominates(top, b)) {
-				state.joined, x.joins = x, true
-				state.joins = p.addDef(slotDef{join: b, of: x, next: state.joins})
+				p.addJoin(x, b)
 				enqueue(b)
 			}
 		}
 	}
+}
+
+// joinEverywhere gives x a join wherever paths meet below top. The phis that merge nothing are pruned later.
+func (p *promotion) joinEverywhere(x *slotVar, top *ir.Block) {
+	p.work = append(p.work[:0], p.dom.Children(top)...)
+	for i := 0; i < len(p.work); i++ {
+		b := p.work[i]
+		if b.NumPreds() > 1 {
+			p.addJoin(x, b)
+		}
+		p.work = append(p.work, p.dom.Children(b)...)
+	}
+}
+
+func (p *promotion) addJoin(x *slotVar, b *ir.Block) {
+	state := &p.blocks[b.ID()]
+	state.joined, x.joins = x, true
+	state.joins = p.addDef(slotDef{join: b, of: x, next: state.joins})
 }
 
 func (p *promotion) reachesAllLoads(store *ir.Value) bool {

@@ -64,6 +64,24 @@ func TestRandomGraphs(t *testing.T) {
 	}
 }
 
+// Such a nest has too many dominance frontiers to list.
+func TestThousandsOfNestedLoops(t *testing.T) {
+	const depth = 2000
+	var text strings.Builder
+	text.WriteString("define i32 @f(i32 %x) {\n%s = alloca i32\nstore i32 0, ptr %s\nbr label %head0\n")
+	for i := range depth {
+		fmt.Fprintf(&text, "head%d:\nbr label %%head%d\n", i, i+1)
+		fmt.Fprintf(&text, "latch%[2]d:\n%%v%[1]d = load i32, ptr %%s\n%%c%[1]d = icmp eq i32 %%v%[1]d, %%x\n", i, i+1)
+		fmt.Fprintf(&text, "br i1 %%c%[1]d, label %%head%[1]d, label %%latch%[1]d\n", i)
+	}
+	fmt.Fprintf(&text, "head%[1]d:\n%%old = load i32, ptr %%s\n%%new = add i32 %%old, 1\nstore i32 %%new, ptr %%s\nbr label %%latch%[1]d\n", depth)
+	text.WriteString("latch0:\n%r = load i32, ptr %s\nret i32 %r\n}")
+	out := passtest.Check(t, passtest.Case{IR: text.String(), Calls: []string{"@f(i32 0)", "@f(i32 1)"}}, Pass)
+	if phis := strings.Count(out.IR, " phi "); out.Compared != 2 || phis != depth {
+		t.Errorf("%d calls were compared, and there are %d phis, want %d", out.Compared, phis, depth)
+	}
+}
+
 // liveToTheEnd has as many slots as branches, and reads them all last.
 func liveToTheEnd(n int) string {
 	var entry, body, exit strings.Builder
