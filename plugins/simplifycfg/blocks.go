@@ -235,3 +235,21 @@ func standIn(x, y *ir.Value, b *ir.Block) *ir.Value {
 	}
 	return x
 }
+
+// sweepArm removes the dead code of a short conditional block, which may be all that keeps the branch to it.
+func (s *simplifier) sweepArm(b *ir.Block) bool {
+	const longest = 8
+	if pred := singlePred(b); pred == nil || !isTest(pred) {
+		return false
+	}
+	var dead *ir.Value
+	for v, n := lastOf(b), 0; v != nil; v, n = v.Prev(), n+1 {
+		if n == longest || v.Op() == ir.Call && analysis.HasSideEffects(v) {
+			return false
+		}
+		if dead == nil && !v.HasUses() && analysis.IsRemovable(v) {
+			dead = v
+		}
+	}
+	return dead != nil && transform.RemoveIfDead(dead) > 0 && s.did("swept-arm")
+}

@@ -157,7 +157,7 @@ func (s *simplifier) copyUp(sc shortcut) {
 // mergeBareBranch joins a block that holds only a branch with the predecessors that share a target with it.
 func (s *simplifier) mergeBareBranch(b *ir.Block) bool {
 	const maxSelects = 3
-	if !isBare(b) {
+	if !isBare(b) || b.Succ(0) == b || b.Succ(1) == b {
 		return false
 	}
 	changed := false
@@ -173,11 +173,7 @@ func (s *simplifier) mergeBareBranch(b *ir.Block) bool {
 			inputs[sc.first.Index], inputs[1-sc.first.Index] = sc.first.Input(phi), sc.second.Input(phi)
 			sc.first.SetInput(phi, selectForPhi(pred.Terminator(), phi, inputs[0], inputs[1], suffixed(phi, ".mux")))
 		}
-		if e := sc.join(b.Terminator().Arg(0), "brmerge"); onward.To() == b {
-			e.Redirect(s.endlessLoop(b))
-		} else {
-			skipTo(e, onward)
-		}
+		skipTo(sc.join(b.Terminator().Arg(0), "brmerge"), onward)
 		s.touch(pred)
 		changed = s.did("merged-branch")
 	}

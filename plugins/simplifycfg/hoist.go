@@ -99,7 +99,7 @@ func canHoist(row []*ir.Value, behind *barrier) bool {
 			return false
 		}
 	}
-	if first.Op().IsPad() || first.Has(ir.InAlloca) {
+	if first.Op().IsPad() {
 		return false
 	}
 	if isTiedToReturn(first) && (first.Prev() != nil || !matchWhole(row)) { // the return must come along

@@ -154,7 +154,7 @@ func (s *simplifier) simplifyBlock(b *ir.Block) bool {
 	}
 	switch v := b.Terminator(); v.Op() {
 	case ir.Br:
-		return s.bypassEmptyBlock(b) || s.fillTakenBlock(b)
+		return s.bypassEmptyBlock(b) || s.fillTakenBlock(b) || s.sweepArm(b)
 	case ir.CondBr:
 		return s.simplifyBranch(b)
 	case ir.Switch:

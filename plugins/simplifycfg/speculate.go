@@ -219,7 +219,7 @@ func (s *simplifier) speculateTriangle(b *ir.Block) bool {
 			return false
 		}
 	}
-	if stored == nil && selects == 0 {
+	if v != nil && stored == nil && selects == 0 {
 		return false
 	}
 	for hint := range arm.Instrs() {

@@ -43,6 +43,10 @@ func (s *simplifier) threadKnownOutcomes(b *ir.Block) bool {
 	if !ok {
 		return false
 	}
+	// A copy is the last resort, as other rewrites may yet remove the test.
+	if computed && size > 0 && s.postpone(b) {
+		return false
+	}
 	live, ok := s.liveBlocks(b)
 	if !ok {
 		return false

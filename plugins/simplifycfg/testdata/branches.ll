@@ -199,7 +199,7 @@ out:
   ret void
 }
 
-; fires: merged-branch
+; declines: merged-branch
 ; run: @endless_branch(i1 true, i1 false)
 define void @endless_branch(i1 %c, i1 %d) {
 entry:

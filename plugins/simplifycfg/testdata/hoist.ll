@@ -327,6 +327,22 @@ right:
   ret i32 %b
 }
 
+; fires: hoisted
+define void @argument_memory(i1 %c) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %a = alloca inalloca i32
+  call void @take(ptr %a)
+  call void @first()
+  ret void
+right:
+  %b = alloca inalloca i32
+  call void @take(ptr %b)
+  call void @second()
+  ret void
+}
+
 !0 = !{i32 0, i32 4}
 !1 = !{i32 2, i32 9}
 !2 = !{}

@@ -383,6 +383,39 @@ join:
   ret i32 %r
 }
 
+; fires: swept-arm
+define void @dead_load(i1 %c, i1 %d, ptr %p) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  %unused = load i32, ptr %p
+  br label %join
+join:
+  ret void
+}
+
+; declines: swept-arm
+define void @unused_volatile_load(i1 %c, i1 %d, ptr %p) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  %unused = load volatile i32, ptr %p
+  br label %join
+join:
+  ret void
+}
+
+; fires: speculated-triangle
+define void @only_an_assumption(i1 %c, i1 %d, ptr %p) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  call void @llvm.assume(i1 %d)
+  br label %join
+join:
+  ret void
+}
+
 !0 = !{!"branch_weights", i32 7, i32 2}
 !1 = !{!"branch_weights", i32 1, i32 99}
 !2 = !{}
