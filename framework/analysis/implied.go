@@ -252,6 +252,9 @@ func decideCmp(p ir.Pred, x, y *ir.Value, given []premise) (result, known bool) 
 					return result, true
 				}
 			}
+			if result, known = decideWide(r, relation{p, x, y}); known {
+				return result, true
+			}
 			if orderImplies(r, relation{p, x, y}) {
 				return true, true
 			}

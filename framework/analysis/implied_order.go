@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/llpass/llpass/framework/ir"
+import (
+	"math/big"
+
+	"github.com/llpass/llpass/framework/ir"
+)
 
 // This file orders two integers by how one is made from the other.
 
@@ -9,16 +13,6 @@ func isStepBelow(x, y *ir.Value, signed bool) bool {
 	switch {
 	case x == y:
 		return true
-	case x.Op() == ir.ConstInt && y.Op() == ir.ConstInt:
-		// Ranges deal with the narrower ones.
-		if x.Type().Bits() <= 64 {
-			return false
-		}
-		m, n := x.BigInt(), y.BigInt()
-		if !signed && (m.Sign() < 0) != (n.Sign() < 0) {
-			return n.Sign() < 0
-		}
-		return m.Cmp(n) <= 0
 	case signed:
 		up, rises := signedStep(y, x)
 		down, falls := signedStep(x, y)
@@ -47,4 +41,25 @@ func otherSignedness(p ir.Pred) ir.Pred {
 		return p - ir.SGT + ir.UGT
 	}
 	return p - ir.UGT + ir.SGT
+}
+
+// decideWide settles one compare with a constant by another of the same integer, which is too wide for a [Range].
+// Neither changes its result but at its constant or where an order wraps, so those places stand for all.
+func decideWide(given, wanted relation) (result, known bool) {
+	t := given.x.Type()
+	if given.x != wanted.x || given.y.Op() != ir.ConstInt || wanted.y.Op() != ir.ConstInt || t.Bits() <= 64 {
+		return false, false
+	}
+	signedMin := new(big.Int).Lsh(big.NewInt(1), uint(t.Bits()-1))
+	mayHold, mayFail := false, false
+	for _, place := range [...]*big.Int{given.y.BigInt(), wanted.y.BigInt(), new(big.Int), signedMin} {
+		for step := int64(-1); step <= 1; step++ {
+			x := ir.BigInt(t, new(big.Int).Add(place, big.NewInt(step)))
+			if !SimplifyCmp(given.pred, x, given.y).IsZero() {
+				fails := SimplifyCmp(wanted.pred, x, wanted.y).IsZero()
+				mayHold, mayFail = mayHold || !fails, mayFail || fails
+			}
+		}
+	}
+	return mayHold && !mayFail, mayHold != mayFail
 }

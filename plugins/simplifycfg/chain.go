@@ -140,7 +140,7 @@ func numbersWhere(x *ir.Value, p ir.Pred, c *ir.Value) (*ir.Value, []uint64) {
 	if x.Op().IsBinary() {
 		operand, hasOperand = x.Arg(1).Uint64()
 	}
-	all := ^uint64(0) >> (64 - c.Type().Bits())
+	all := wrap(c.Type(), ^uint64(0))
 	if p == ir.EQ {
 		switch bit := ^operand & all; {
 		case hasOperand && x.Op() == ir.And && bits.OnesCount64(bit) == 1 && n&bit == 0:
@@ -189,19 +189,17 @@ func (s *simplifier) branchOnValues(b *ir.Block, x *ir.Value, values []*ir.Value
 	br := b.Terminator()
 	at := ir.Before(br)
 	x = s.switchOperand(at, x)
-	constant := func(n uint64) *ir.Value { return ir.Int(x.Type(), int64(n)) }
 	first, _ := values[0].Uint64()
 	last, _ := values[len(values)-1].Uint64()
-	if span := uint64(len(values) - 1); span == 0 || x.Type().Bits() <= 64 && last-first == span {
-		switch {
-		case span == 0:
-			br.SetArg(0, at.Cmp(ir.EQ, x, values[0]))
-		case constant(span + 1).IsZero():
+	if len(values) == 1 {
+		br.SetArg(0, at.Cmp(ir.EQ, x, values[0]))
+		return
+	}
+	if x.Type().Bits() <= 64 && last-first == uint64(len(values)-1) {
+		if run := analysis.NewRange(x.Type().Bits(), first, last); run.IsFull() {
 			br.SetArg(0, ir.Bool(true))
-		case first == 0:
-			br.SetArg(0, at.Cmp(ir.ULT, x, constant(span+1)))
-		default:
-			br.SetArg(0, at.Cmp(ir.ULT, at.Add(x, constant(-first)), constant(span+1)))
+		} else {
+			br.SetArg(0, testRange(at, x, run))
 		}
 		return
 	}

@@ -23,6 +23,10 @@ func (s *simplifier) simplifySwitch(sw *ir.Value) bool {
 		return true
 	}
 	cases := sortedCases(sw)
+	// With no default, a table of exponents needs no test, whereas one with outliers does.
+	if switchToLookup.Get(s.c) && !hasDefault(sw) && s.switchOnExponent(sw, cases) {
+		return true
+	}
 	return s.branchOnRange(sw, cases) || s.replaceByValues(sw, cases) || s.forwardCondition(sw) ||
 		s.switchOnExponent(sw, cases) || s.rescaleCases(sw, cases)
 }

@@ -362,6 +362,40 @@ no:
   ret void
 }
 
+; fires: implied-branch
+; run: @wide_inequality(i128 6, i128 0)
+define void @wide_inequality(i128 %x, i128 %y) {
+entry:
+  %a = icmp ult i128 %x, 7
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp ne i128 %x, 18446744073709551617
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; declines: implied-branch
+; run: @wide_signed_bound(i128 6, i128 0)
+define void @wide_signed_bound(i128 %x, i128 %y) {
+entry:
+  %a = icmp slt i128 %x, 7
+  br i1 %a, label %again, label %no
+again:
+  call void @note(i32 0)
+  %b = icmp ult i128 %x, 9
+  br i1 %b, label %yes, label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
 ; declines: implied-branch
 ; run: @tighter_wide_bound(i128 8, i128 0)
 define void @tighter_wide_bound(i128 %x, i128 %y) {

@@ -250,3 +250,29 @@ join:
   %none = icmp eq i32 %r, 0
   ret i1 %none
 }
+
+; With no default, powers of two index a table by their exponents, without any test.
+; run: @exponents(i32 1) == 5
+; run: @exponents(i32 8) == 8
+; run: @exponents(i32 16) == 1
+define i32 @exponents(i32 %x) {
+  switch i32 %x, label %never [
+    i32 1, label %bit1
+    i32 2, label %bit2
+    i32 4, label %bit4
+    i32 8, label %bit8
+    i32 16, label %bit16
+  ]
+bit1:
+  ret i32 5
+bit2:
+  ret i32 77
+bit4:
+  ret i32 3
+bit8:
+  ret i32 8
+bit16:
+  ret i32 1
+never:
+  unreachable
+}
