@@ -23,6 +23,9 @@ func Parse(name string, text []byte) (*Module, error) {
 		m.whole = true
 		failure = m.readBodies(m.origin, m.globals)
 	}
+	if failure != nil {
+		failure.Unsupported = index.Dialect().IsFuture()
+	}
 	if err := index.CheckMetadata(); err != nil {
 		failure = earlier(failure, fromSource(err))
 	}

@@ -173,6 +173,10 @@ func TestUnknownWordsOfANewerRelease(t *testing.T) {
 	if _, err := ir.Parse("known.ll", []byte(strings.Replace(module, "VERSION", "22", 1))); err == nil {
 		t.Error("an unknown attribute is accepted from a known release")
 	}
+	_, err := ir.Parse("new.ll", []byte(strings.NewReplacer("VERSION", "99", "ret void", "leave").Replace(module)))
+	if e, ok := errors.AsType[*ir.Error](err); !ok || !e.Unsupported {
+		t.Errorf("an unknown instruction of a newer release gives %#v", err)
+	}
 	f := parse(t, strings.Replace(module, "VERSION", "99", 1)).Func("f")
 	if call := f.Entry().First(); !call.IsOpaqueCall() || call.String() != "call void @g() shiny" {
 		t.Errorf("%q is not kept as an opaque call", call)
