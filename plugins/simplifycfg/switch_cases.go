@@ -97,8 +97,8 @@ func (s *simplifier) pruneCases(sw *ir.Value) bool {
 	case !ok || len(members) > cases+1:
 		return false
 	case len(members) == cases+1:
-		// Naming the last value saves the range test of a jump table, which two cases do not get.
-		if cases < 3 {
+		// Naming the last value saves the range test of a jump table, which two cases do not get, nor an integer that no register holds.
+		if cases < 3 || x.Type().Bits() > s.f.Layout().WidestLegalInt() {
 			return false
 		}
 		var missing uint64 // every case is a member, and cancels out

@@ -313,6 +313,37 @@ no:
   ret void
 }
 
+; No data layout says that a register holds the value, so naming the last one would only add a block.
+; declines: switch-dead-default
+define void @one_value_left(i32 %x) {
+entry:
+  %k = and i32 %x, 3
+  switch i32 %k, label %no [ i32 0, label %yes i32 1, label %also i32 3, label %yes ]
+also:
+  call void @note(i32 2)
+  br label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
+; fires: switch-dead-default
+define void @no_value_left(i32 %x) {
+entry:
+  %k = and i32 %x, 3
+  switch i32 %k, label %no [ i32 0, label %yes i32 1, label %also i32 2, label %also i32 3, label %yes ]
+also:
+  call void @note(i32 2)
+  br label %no
+yes:
+  call void @note(i32 1)
+  br label %no
+no:
+  ret void
+}
+
 !0 = !{!"branch_weights", i32 10, i32 5, i32 3}
 !1 = distinct !{!1, !2}
 !2 = !{!"llvm.loop.mustprogress"}
