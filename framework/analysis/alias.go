@@ -98,7 +98,7 @@ func (a Aliasing) objectsDiffer(p, q *ir.Value) bool {
 	objectsP, objectsQ := underlyingObjects(p, &roomP), underlyingObjects(q, &roomQ)
 	for _, x := range objectsP {
 		for _, y := range objectsQ {
-			identified := IsIdentifiedObject(x) && IsIdentifiedObject(y)
+			identified := isIdentifiedObject(x) && isIdentifiedObject(y)
 			if x == y || !identified && !a.isOutOfReach(x, y) && !a.isOutOfReach(y, x) {
 				return false
 			}

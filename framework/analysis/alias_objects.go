@@ -83,10 +83,10 @@ func underlyingObjects(p *ir.Value, room *[maxPointerSources]*ir.Value) []*ir.Va
 
 func isChoice(v *ir.Value) bool { return v.Op() == ir.Phi || v.Op() == ir.Select }
 
-// IsIdentifiedObject reports whether v is the start of memory that no other
+// isIdentifiedObject reports whether v is the start of memory that no other
 // identified object shares: a global variable, an alloca, the result of an
 // allocating call, or a noalias or byval parameter.
-func IsIdentifiedObject(v *ir.Value) bool {
+func isIdentifiedObject(v *ir.Value) bool {
 	if g := v.Global(); g != nil {
 		return g.IsVariable()
 	}

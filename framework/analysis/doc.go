@@ -4,7 +4,9 @@
 //     [IsRemovable], [IsSpeculatable], [CanDuplicate], and its price on a [Target].
 //   - What a value may be: [MayBePoison], [PoisonImplies], [Simplify], [Fold],
 //     [KnownBitsOf], [RangeOf], [Implies].
-//   - Loops, the recurrences in them, aliasing and dependences.
+//   - Which loops there are: [Loops].
+//   - How values change in a loop, and when it ends: [EvolutionOf], [Expr], [Facts].
+//   - Which accesses may meet: [AliasingOf]; and in which iterations: [DependencesOf].
 //
 // Every answer errs on the safe side: a function named May... reports true, and
 // one named Is... or Can... false, unless it has a proof. Questions about one value

@@ -71,9 +71,9 @@ var evolutions = &ir.Analysis[*Evolution]{Compute: func(f *ir.Func) *Evolution {
 	}
 }}
 
-// Evolve returns the evolution of f, which is cached until f changes. Its loops
+// EvolutionOf returns the evolution of f, which is cached until f changes. Its loops
 // are those of [Loops]. Making it anew costs nothing unless blocks or edges changed.
-func Evolve(f *ir.Func) *Evolution { return evolutions.Of(f) }
+func EvolutionOf(f *ir.Func) *Evolution { return evolutions.Of(f) }
 
 // Of returns an expression that is congruent to v modulo 2 to the power of v's
 // width. A pointer stands for its address. The result is not valid unless v is an

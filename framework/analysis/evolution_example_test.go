@@ -8,7 +8,7 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-func ExampleEvolve() {
+func ExampleEvolutionOf() {
 	m, err := ir.Parse("clear.ll", []byte(`
 define void @clear(ptr %a, i32 %n) {
 entry:
@@ -28,7 +28,7 @@ done:
 		log.Fatal(err)
 	}
 	f := m.Func("clear")
-	ev, loop := analysis.Evolve(f), analysis.Loops(f).Top()[0]
+	ev, loop := analysis.EvolutionOf(f), analysis.Loops(f).Top()[0]
 	count, _ := ev.BackEdges(loop)
 	fmt.Println("back edges:", count.BackEdges)
 

@@ -298,7 +298,7 @@ func (w *witness) checkExit(count analysis.Count, l *analysis.Loop, to *ir.Block
 
 // question asks the analysis about everything in f, and then expands the answers in it.
 func (w *witness) question(f *ir.Func) {
-	ev := analysis.Evolve(f)
+	ev := analysis.EvolutionOf(f)
 	w.loops, w.claims, w.counts = analysis.Loops(f), map[*ir.Value]*claim{}, map[*ir.Block]analysis.Count{}
 	var expand []func()
 	for b := range f.Blocks() {

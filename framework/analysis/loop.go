@@ -200,7 +200,7 @@ func (lf *LoopForest) inOrder(blocks []*ir.Block) []*ir.Block {
 var noLoops LoopForest
 
 func findLoops(f *ir.Func) *LoopForest {
-	if !hasBackwardEdge(f) {
+	if !MayHaveCycle(f) {
 		return &noLoops
 	}
 	dom := f.Dominators()
@@ -231,8 +231,10 @@ func findLoops(f *ir.Func) *LoopForest {
 	return lf
 }
 
-// hasBackwardEdge spares most functions their dominator tree: no cycle can keep raising the ID.
-func hasBackwardEdge(f *ir.Func) bool {
+// MayHaveCycle reports whether f may hold a cycle, be it a [Loop] or not. It is much
+// cheaper than [Loops], as it needs no dominators.
+func MayHaveCycle(f *ir.Func) bool {
+	// No cycle can keep raising the ID.
 	for b := f.Entry(); b != nil; b = b.Next() {
 		for i := range b.NumSuccs() {
 			if b.Succ(i).ID() <= b.ID() {

@@ -57,7 +57,7 @@ done:
 				t.Fatal(err)
 			}
 			f := m.Func("f")
-			count, ok := analysis.Evolve(f).BackEdges(analysis.Loops(f).Top()[0])
+			count, ok := analysis.EvolutionOf(f).BackEdges(analysis.Loops(f).Top()[0])
 			got := ""
 			if ok {
 				got = count.BackEdges.String()

@@ -97,8 +97,8 @@ define void @f(ptr %%p, i32 %%x) {
 			t.Fatal(err)
 		}
 		got, code := "", slices.Collect(m.Func("f").Instrs())
-		if transform.CanMerge(code[0], code[1]) {
-			transform.Merge(code[0], code[1])
+		if transform.CanMergeInstrs(code[0], code[1]) {
+			transform.MergeInstrs(code[0], code[1])
 			got = strings.TrimPrefix(code[0].String(), "%v = ")
 		}
 		if got != c.want {

@@ -17,7 +17,7 @@ type Clone struct {
 	renewed   map[ir.Meta]ir.Meta // loop IDs and alias scopes
 }
 
-// NewClone returns an empty clone, to be filled by [Clone.Instr]. A copy of
+// NewClone returns an empty clone, to be filled by [Clone.CopyInstr]. A copy of
 // something that has a name gets that name with the suffix.
 func NewClone(suffix string) *Clone {
 	return &Clone{suffix: suffix, values: map[*ir.Value]*ir.Value{}}
@@ -38,12 +38,12 @@ func CloneBlocks(blocks []*ir.Block, after *ir.Block, suffix string) *Clone {
 	c.originals, c.blocks = slices.Clone(blocks), make(map[*ir.Block]*ir.Block, len(blocks))
 	c.RenewScopes(blocks...)
 	for _, b := range blocks {
-		after = b.Func().NewBlock(c.name(b.Name()), after)
+		after = b.Func().NewBlock(derivedName(b.Name(), c.suffix), after)
 		c.blocks[b] = after
-		c.Phis(after, b)
+		c.CopyPhis(after, b)
 		at := ir.AtEnd(after)
 		for v := b.FirstNonPhi(); v != nil; v = v.Next() {
-			c.copyInstr(at, v)
+			c.copyUnmapped(at, v)
 		}
 	}
 	// Only now has every operand its copy: the blocks may come in any order.
@@ -79,28 +79,28 @@ func (c *Clone) Block(b *ir.Block) *ir.Block {
 // or the constant that a copy folds to.
 func (c *Clone) Set(v, w *ir.Value) { c.values[v] = w }
 
-// Phis gives the block to a copy of each phi of the block from, in the same order.
+// CopyPhis gives the block to a copy of each phi of the block from, in the same order.
 // Their inputs are left to be set.
-func (c *Clone) Phis(to, from *ir.Block) {
+func (c *Clone) CopyPhis(to, from *ir.Block) {
 	at := ir.AtEnd(to)
 	for phi := from.FirstNonPhi().Prev(); phi != nil; phi = phi.Prev() { // each goes ahead of the last
-		c.values[phi] = at.Copy(phi).SetName(c.name(phi.Name()))
+		c.values[phi] = at.Copy(phi).SetName(derivedName(phi.Name(), c.suffix))
 	}
 }
 
-// Instr copies the instruction v, which is not a phi, with the records that stand
+// CopyInstr copies the instruction v, which is not a phi, with the records that stand
 // before it. Operands become what stands for them, and the copy stands for v from
 // now on. A terminator keeps its successors, whose phi inputs are left to be set.
-func (c *Clone) Instr(at *ir.Builder, v *ir.Value) *ir.Value {
-	c.Records(at, v)
+func (c *Clone) CopyInstr(at *ir.Builder, v *ir.Value) *ir.Value {
+	c.CopyRecords(at, v)
 	w := c.copyBare(at, v)
 	c.mapOperands(w)
 	c.values[v] = w
 	return w
 }
 
-// Records copies just the records that stand before v, for when v itself needs no copy.
-func (c *Clone) Records(at *ir.Builder, v *ir.Value) {
+// CopyRecords copies just the records that stand before v, for when v itself needs no copy.
+func (c *Clone) CopyRecords(at *ir.Builder, v *ir.Value) {
 	for r := range v.Records() {
 		c.mapRecord(at.CopyRecord(r))
 	}
@@ -140,7 +140,7 @@ func (c *Clone) RepairSSA() {
 // RenewScopes gives the clone its own version of each alias scope that the blocks
 // declare. A scope holds for one execution of its declaration, so sharing it would
 // promise that the copy's accesses never overlap the original's. Call it before
-// [Clone.Instr]; [CloneBlocks] does so itself.
+// [Clone.CopyInstr]; [CloneBlocks] does so itself.
 func (c *Clone) RenewScopes(blocks ...*ir.Block) {
 	for _, b := range blocks {
 		for v := range b.Instrs() {
@@ -189,15 +189,8 @@ func (c *Clone) mapScopes(list ir.Meta) ir.Meta {
 	return ir.MetaTuple(scopes...)
 }
 
-func (c *Clone) name(original string) string {
-	if original == "" {
-		return ""
-	}
-	return original + c.suffix
-}
-
-// copyInstr copies v and its records, and maps no operand.
-func (c *Clone) copyInstr(at *ir.Builder, v *ir.Value) {
+// copyUnmapped copies v and its records, and maps no operand.
+func (c *Clone) copyUnmapped(at *ir.Builder, v *ir.Value) {
 	for r := range v.Records() {
 		at.CopyRecord(r)
 	}
@@ -205,7 +198,7 @@ func (c *Clone) copyInstr(at *ir.Builder, v *ir.Value) {
 }
 
 func (c *Clone) copyBare(at *ir.Builder, v *ir.Value) *ir.Value {
-	w := at.Copy(v).SetName(c.name(v.Name()))
+	w := at.Copy(v).SetName(derivedName(v.Name(), c.suffix))
 	if len(c.renewed) > 0 {
 		w.SetMeta("alias.scope", c.mapScopes(v.Meta("alias.scope")))
 		w.SetMeta("noalias", c.mapScopes(v.Meta("noalias")))

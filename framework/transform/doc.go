@@ -1,4 +1,13 @@
-// Package transform holds the edits that many passes share: removing dead code,
-// promoting stack slots, reshaping and copying blocks, repairing SSA form, and
-// putting loops into shape. Each keeps phis, profile weights and debug records right.
+// Package transform holds the edits that many passes share.
+//
+//   - Dead code: [RemoveIfDead], [RemoveDeadCode], [RemoveUnreachable].
+//   - Moving and merging instructions: [DropUBHints], [DropPoisonHints], [MergeInstrs].
+//   - Blocks: [FoldTerminator], [JumpTo], [MakeUnreachable], [SplitPreds].
+//   - SSA form: [Promote] makes it, and [SSARepair] restores it.
+//   - Copying: [CloneBlocks], [NewClone], [CopyLoop], [VersionLoop].
+//   - The shape of loops: [SimplifyLoops], [CloseLoops], [RotateLoops].
+//   - Building what an [analysis.Expr] describes: [Expander].
+//
+// Each keeps phis, profile weights and debug records right. Whether an edit is
+// worth making is for the caller to decide.
 package transform

@@ -10,9 +10,9 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// CanCopyLoop returns nil if l may be copied, and can be given a preheader and a
+// CheckCopyable returns nil if l may be copied, and can be given a preheader and a
 // single latch. Otherwise it returns the reason, worded for a remark.
-func CanCopyLoop(l *analysis.Loop) error {
+func CheckCopyable(l *analysis.Loop) error {
 	header := l.Header()
 	for i := range header.NumPreds() {
 		if header.IsPad() || isComputedJump(header.In(i)) {

@@ -38,7 +38,7 @@ func ExampleVersionLoop() {
 	m, _ := ir.Parse("count.ll", []byte(countingLoop))
 	f := m.Func("count")
 	l := transform.SimplifyLoops(analysis.Loops(f).All()...)[0]
-	if err := transform.CanCopyLoop(l); err != nil {
+	if err := transform.CheckCopyable(l); err != nil {
 		fmt.Println(err)
 		return
 	}

@@ -15,10 +15,10 @@ func IsRotated(l *analysis.Loop) bool {
 	return latch != nil && l.IsExiting(latch)
 }
 
-// CanRotate returns nil if [RotateLoops] would rotate l, and otherwise the reason,
+// CheckRotatable returns nil if [RotateLoops] would rotate l, and otherwise the reason,
 // worded for a remark. The header is copied, and may be as large as limit on the
 // scale of [analysis.Target.Size].
-func CanRotate(l *analysis.Loop, limit int) error {
+func CheckRotatable(l *analysis.Loop, limit int) error {
 	header := l.Header()
 	switch {
 	case IsRotated(l):
@@ -51,7 +51,7 @@ func CanRotate(l *analysis.Loop, limit int) error {
 //	while test { body }    =>    if test { do { body } while test }
 //
 // It returns the loops as they are afterwards, in the same order. Those that
-// [CanRotate] refuses are untouched, and the rest are left simplified and closed.
+// [CheckRotatable] refuses are untouched, and the rest are left simplified and closed.
 //
 // The loops must be those of the function as it is now. One call costs time in line
 // with the function, however many they are.
@@ -60,7 +60,7 @@ func RotateLoops(limit int, loops ...*analysis.Loop) []*analysis.Loop {
 	var chosen []*analysis.Loop
 	var places []int
 	for i, l := range loops {
-		if CanRotate(l, limit) == nil {
+		if CheckRotatable(l, limit) == nil {
 			chosen, places = append(chosen, l), append(places, i)
 		}
 	}
@@ -142,7 +142,7 @@ func (r *rotation) copyHeader(guard *ir.Block) *Clone {
 			// Moved, not copied: a phi of two copies would hide that it never changes.
 			v.MoveBefore(guard.Terminator())
 		default:
-			foldCopy(clone, v, clone.Instr(at, v))
+			foldCopy(clone, v, clone.CopyInstr(at, v))
 		}
 	}
 	guard.Terminator().SetMeta("llvm.loop", ir.Meta{})

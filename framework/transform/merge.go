@@ -8,10 +8,10 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// CanMerge reports whether one instruction could stand for both v and w, if they
+// CanMergeInstrs reports whether one instruction could stand for both v and w, if they
 // had the same operands and successors. It is false for calls that are convergent
 // or nomerge, or whose attributes differ in more than what they promise.
-func CanMerge(v, w *ir.Value) bool {
+func CanMergeInstrs(v, w *ir.Value) bool {
 	if !v.SameOperation(w) {
 		return false
 	}
@@ -31,10 +31,10 @@ func CanMerge(v, w *ir.Value) bool {
 	return canMergeAttrs(v.Attrs(), w.Attrs()) && canMergeAttrs(v.ResultAttrs(), w.ResultAttrs())
 }
 
-// Merge lets the instruction v stand for w too, given [CanMerge]. It keeps only the
+// MergeInstrs lets the instruction v stand for w too, given [CanMergeInstrs]. It keeps only the
 // flags, alignment, attributes and metadata that hold for both, adds their profile
 // weights and merges their locations. Replacing w is the caller's business.
-func Merge(v, w *ir.Value) {
+func MergeInstrs(v, w *ir.Value) {
 	v.SetFlags(v.Flags() & w.Flags())
 	v.SetDebugLoc(ir.MergeLocs(v.DebugLoc(), w.DebugLoc()))
 	switch {

@@ -76,7 +76,7 @@ type threader struct {
 }
 
 func run(c *pass.Context, f *ir.Func) error {
-	if !hasBackwardEdge(f) {
+	if !analysis.MayHaveCycle(f) {
 		return nil
 	}
 	t := threader{c: c, f: f, target: analysis.TargetOf(f)}
@@ -108,18 +108,6 @@ func run(c *pass.Context, f *ir.Func) error {
 		t.dropLostLoopIDs()
 	}
 	return nil
-}
-
-// hasBackwardEdge is a quick test that every function with a cycle passes.
-func hasBackwardEdge(f *ir.Func) bool {
-	for b := range f.Blocks() {
-		for succ := range b.Succs() {
-			if succ.ID() <= b.ID() {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // consider threads the machine that a branch in a cycle belongs to, or says why not.

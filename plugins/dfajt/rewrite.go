@@ -85,16 +85,16 @@ func (n *node) suffix() string {
 // copyBody fills n's block. Operands from other blocks stay as they are, for the SSA repair.
 func (r *rewriter) copyBody(n *node) {
 	original, clone, at := n.spot.block, transform.NewClone(n.suffix()), ir.AtEnd(n.block)
-	clone.Phis(n.block, original)
+	clone.CopyPhis(n.block, original)
 	for v := range original.Instrs() {
 		switch {
 		case v.Op() == ir.Phi:
 		case !v.Op().IsTerminator():
-			clone.Instr(at, v)
+			clone.CopyInstr(at, v)
 		case n.taken != undecided:
-			clone.Records(at, v)
+			clone.CopyRecords(at, v)
 		default:
-			if branch := clone.Instr(at, v); isBranch(branch) && !r.settled[v] {
+			if branch := clone.CopyInstr(at, v); isBranch(branch) && !r.settled[v] {
 				r.queue = append(r.queue, branch) // it may belong to another machine
 			}
 		}

@@ -202,7 +202,7 @@ func (fl *flattener) plan(inner *analysis.Loop, levels int) (*nest, error) {
 		return nil, err
 	}
 	n.settle()
-	n.ev = analysis.Evolve(fl.f)
+	n.ev = analysis.EvolutionOf(fl.f)
 	for _, step := range []func() error{n.findTests, n.checkBranches, n.checkStores, n.checkBody, n.checkResults, n.checkCost, n.checkNeeds, n.checkVectorises} {
 		if err := step(); err != nil {
 			return nil, err

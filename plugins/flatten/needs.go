@@ -85,7 +85,7 @@ func (n *nest) checkCopy() error {
 			return errors.New("the nest makes a token")
 		}
 	}
-	return transform.CanCopyLoop(n.outer().Loop)
+	return transform.CheckCopyable(n.outer().Loop)
 }
 
 // overflowIsUndefined reports whether a nest with more iterations than there are addresses

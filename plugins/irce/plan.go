@@ -71,7 +71,7 @@ func newPlanner(c *pass.Context, f *ir.Func, candidates []*analysis.Loop) *plann
 	forest := analysis.Loops(f)
 	n := len(forest.All())
 	p := &planner{
-		c: c, ev: analysis.Evolve(f), forest: forest,
+		c: c, ev: analysis.EvolutionOf(f), forest: forest,
 		candidate: make([]bool, n), surveys: make([]*survey, n), reasons: make([]string, n), planned: make([]bool, n),
 	}
 	for _, l := range candidates {
@@ -136,7 +136,7 @@ func (p *planner) whyNotCopied(l *analysis.Loop) string {
 	case (attrs.Has("optsize") || attrs.Has("minsize") || attrs.Has("cold")) && !skipProfit.Get(p.c):
 		return "the function is cold or optimised for size"
 	}
-	if err := transform.CanCopyLoop(l); err != nil {
+	if err := transform.CheckCopyable(l); err != nil {
 		return err.Error()
 	}
 	return ""

@@ -39,7 +39,7 @@ func run(c *pass.Context, f *ir.Func) error {
 		test := l.Header().Terminator()
 		if f.Attrs().Has("minsize") {
 			c.Missed(test, "loop not rotated: the function is to be as small as possible")
-		} else if err := transform.CanRotate(l, limit); err != nil {
+		} else if err := transform.CheckRotatable(l, limit); err != nil {
 			c.Missed(test, "loop not rotated: %v", err)
 		} else {
 			c.Applied(test, "loop rotated")

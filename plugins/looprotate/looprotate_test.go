@@ -27,7 +27,7 @@ func TestGenerated(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, l := range analysis.Loops(m.Func("f")).All() {
-			if !outcome.Changed && transform.CanRotate(l, 16) == nil {
+			if !outcome.Changed && transform.CheckRotatable(l, 16) == nil {
 				t.Fatalf("seed %d: loop %s is not rotated:\n%s", seed, l, outcome.IR)
 			}
 		}

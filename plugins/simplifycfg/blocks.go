@@ -78,7 +78,7 @@ func (s *simplifier) mergeExits(op ir.Op, name string) {
 	}
 	exit := ir.AtEnd(common).Copy(exits[0])
 	for _, v := range exits {
-		transform.Merge(exit, v)
+		transform.MergeInstrs(exit, v)
 		ir.Before(v).Br(common)
 	}
 	if exit.NumArgs() > 0 {

@@ -233,7 +233,7 @@ func (s *simplifier) shareInvoke(group []*ir.Value) {
 	}
 	for _, v := range group {
 		s.touchSuccs(v.Block())
-		transform.Merge(merged, v)
+		transform.MergeInstrs(merged, v)
 		if v.HasUses() {
 			v.ReplaceUses(merged)
 		}

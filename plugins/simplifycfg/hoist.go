@@ -76,7 +76,7 @@ func (s *simplifier) hoistCommonCode(b *ir.Block) bool {
 			case i == 0:
 				v.MoveBefore(b.Terminator())
 			default:
-				transform.Merge(keeper, v)
+				transform.MergeInstrs(keeper, v)
 				v.Replace(keeper)
 			}
 		}
@@ -128,7 +128,7 @@ func (s *simplifier) hoistTerminators(b *ir.Block, row []*ir.Value) bool {
 		return false
 	}
 	for _, v := range row[1:] {
-		if !transform.CanMerge(first, v) || !sameOperands(first, v) || !sameSuccs(model, v.Block()) {
+		if !transform.CanMergeInstrs(first, v) || !sameOperands(first, v) || !sameSuccs(model, v.Block()) {
 			return false
 		}
 		for i := range model.NumSuccs() {
@@ -166,7 +166,7 @@ func (s *simplifier) hoistTerminators(b *ir.Block, row []*ir.Value) bool {
 		}
 	}
 	for _, v := range row[1:] {
-		transform.Merge(hoisted, v)
+		transform.MergeInstrs(hoisted, v)
 	}
 	for _, v := range row {
 		inheritLoop(b, v.Block())

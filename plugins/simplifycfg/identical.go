@@ -70,7 +70,7 @@ type pairing map[*ir.Value]*ir.Value
 func pairUp(x, y *ir.Block) pairing {
 	// A first walk, which allocates nothing, turns most away.
 	for v, w := x.First(), y.First(); v != nil; v, w = v.Next(), w.Next() {
-		if !transform.CanMerge(v, w) && !areMirrored(v, w) {
+		if !transform.CanMergeInstrs(v, w) && !areMirrored(v, w) {
 			return nil
 		}
 	}
@@ -104,7 +104,7 @@ func (p pairing) areTwins(v, w *ir.Value) bool {
 		}
 		return true
 	}
-	mergeable := transform.CanMerge(v, w)
+	mergeable := transform.CanMergeInstrs(v, w)
 	if mergeable && matchFrom(0) {
 		return true
 	}
@@ -170,7 +170,7 @@ func canStandFor(keeper, b *ir.Block) bool {
 func replaceBlock(b, keeper *ir.Block) {
 	for v, w := keeper.First(), b.First(); v != nil; v, w = v.Next(), w.Next() {
 		loop := v.Meta("llvm.loop")
-		transform.Merge(v, w)
+		transform.MergeInstrs(v, w)
 		v.SetMeta("llvm.loop", loop)
 		mergeRecords(v, w)
 	}

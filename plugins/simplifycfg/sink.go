@@ -99,7 +99,7 @@ func canShareOperands(row []*ir.Value) bool {
 		return false
 	}
 	for _, v := range row {
-		if v != first && !transform.CanMerge(first, v) || v.Op().IsCall() && v.Callee().Op() == ir.InlineAsm {
+		if v != first && !transform.CanMergeInstrs(first, v) || v.Op().IsCall() && v.Callee().Op() == ir.InlineAsm {
 			return false
 		}
 	}
@@ -236,7 +236,7 @@ func (t *tail) sink(row []*ir.Value, b *ir.Block) {
 		use.User.Replace(merged) // a phi of the whole row
 	}
 	for _, v := range row {
-		transform.Merge(merged, v)
+		transform.MergeInstrs(merged, v)
 		erase(v)
 	}
 }

@@ -153,7 +153,7 @@ func (s *simplifier) mergeConditionalStores(b *ir.Block) bool {
 	store := ir.AtEnd(writer).Copy(late)
 	ir.AtEnd(writer).Br(rest)
 	store.SetArg(0, value)
-	transform.Merge(store, early)
+	transform.MergeInstrs(store, early)
 	early.Remove()
 	late.Remove()
 	s.touchSuccs(first.head)

@@ -205,9 +205,9 @@ func (s *simplifier) copyOntoEdges(b *ir.Block, t thread) {
 		case v.Op() == ir.Phi:
 			clone.Set(v, e.Input(v))
 		case v.Op().IsTerminator():
-			clone.Records(at, v)
+			clone.CopyRecords(at, v)
 		default:
-			twin := clone.Instr(at, v)
+			twin := clone.CopyInstr(at, v)
 			copies = append(copies, twin)
 			if c := constantOf(twin, noKnowledge, 1); c != nil {
 				clone.Set(v, c)
