@@ -168,6 +168,11 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	}
 }
 
+func TestAHugeSplatIsNotSpelledOut(t *testing.T) {
+	const text = "define <2000000000 x i8> @f() {\n  ret <2000000000 x i8> splat (i8 1)\n}"
+	wantSame(t, parse(t, text).Func("f").String(), text)
+}
+
 func TestUnknownWordsOfANewerRelease(t *testing.T) {
 	const module = "declare void @g()\ndefine void @f() {\n  call void @g() shiny\n  ret void\n}\n!llvm.ident = !{!0}\n!0 = !{!\"clang version VERSION.0.0\"}\n"
 	if _, err := ir.Parse("known.ll", []byte(strings.Replace(module, "VERSION", "22", 1))); err == nil {

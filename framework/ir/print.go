@@ -302,13 +302,16 @@ func (p *printer) constant(v *Value) {
 	}
 }
 
+// longestSpelledSplat keeps a few bytes of input from becoming gigabytes of output.
+const longestSpelledSplat = 1 << 16
+
 func (p *printer) aggregate(v *Value) {
 	t := v.typ
 	switch {
 	case v.rare.bytes != "":
 		p.out = append(source.AppendEscaped(append(p.out, `c"`...), v.rare.bytes), '"')
 		return
-	case v.rare.splat && (t.scalable || p.dialect.Release >= 20):
+	case v.rare.splat && (t.scalable || p.dialect.Release >= 20 || t.count > longestSpelledSplat):
 		p.put("splat (")
 		p.operand(v.Arg(0))
 		p.put(")")
