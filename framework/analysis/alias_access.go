@@ -1,19 +1,6 @@
 package analysis
 
-import (
-	"strings"
-
-	"github.com/llpass/llpass/framework/ir"
-)
-
-// An accessMode is a set of the things that may be done to memory.
-type accessMode uint8
-
-const (
-	modeRead accessMode = 1 << iota
-	modeWrite
-	modeAny = modeRead | modeWrite
-)
+import "github.com/llpass/llpass/framework/ir"
 
 // MayWrite reports whether the instruction v may change what l holds. That
 // includes ending its lifetime, and letting another thread's writes be seen.
@@ -146,14 +133,15 @@ func callModes(call *ir.Value) (viaArguments, elsewhere accessMode) {
 
 func declaredModes(attrs ir.Attrs) (viaArguments, elsewhere accessMode) {
 	if text, ok := attrs.Get("memory"); ok {
-		for part := range strings.SplitSeq(text, ",") {
-			switch place, word, named := strings.Cut(part, ":"); {
-			case !named:
-				viaArguments, elsewhere = modeNamed(part), modeNamed(part)
-			case strings.TrimSpace(place) == "argmem":
-				viaArguments = modeNamed(word)
-			case strings.TrimSpace(place) != "inaccessiblemem":
-				elsewhere |= modeNamed(word)
+		for place, mode := range memoryParts(text) {
+			switch place {
+			case "":
+				viaArguments, elsewhere = mode, mode
+			case "argmem":
+				viaArguments = mode
+			case "inaccessiblemem":
+			default:
+				elsewhere |= mode
 			}
 		}
 		return viaArguments, elsewhere
@@ -171,16 +159,4 @@ func declaredModes(attrs ir.Attrs) (viaArguments, elsewhere accessMode) {
 		return mode, 0
 	}
 	return mode, mode
-}
-
-func modeNamed(word string) accessMode {
-	switch strings.TrimSpace(word) {
-	case "none":
-		return 0
-	case "read":
-		return modeRead
-	case "write":
-		return modeWrite
-	}
-	return modeAny
 }

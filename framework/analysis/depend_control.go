@@ -70,7 +70,7 @@ func (m *addressModel) dominatesAll(b *ir.Block, others []*ir.Block) bool {
 // repeatsWhile records that a loop repeats only if cond, tested in block b, has
 // the given truth. It returns the first iteration on which it has not, if that is known.
 func (m *addressModel) repeatsWhile(l *depend.Loop, cond *ir.Value, truth bool, b *ir.Block, depth int) poly.Poly {
-	if x, y, isAnd := logicalOperands(cond); x != nil && isAnd == truth && depth > 0 {
+	if op, x, y, ok := splitLogic(cond); ok && (op == ir.And) == truth && depth > 0 {
 		m.repeatsWhile(l, x, truth, b, depth-1)
 		m.repeatsWhile(l, y, truth, b, depth-1)
 		return poly.Invalid()
@@ -93,19 +93,6 @@ func (m *addressModel) repeatsWhile(l *depend.Loop, cond *ir.Value, truth bool, 
 		return m.space.WhilePositive(l, m.margin(cond, pred, b))
 	}
 	return poly.Invalid()
-}
-
-// logicalOperands returns the operands of an and or an or of two conditions, which may be spelled as a select.
-func logicalOperands(cond *ir.Value) (x, y *ir.Value, isAnd bool) {
-	switch op := cond.Op(); {
-	case op == ir.And || op == ir.Or:
-		return cond.Arg(0), cond.Arg(1), op == ir.And
-	case op == ir.Select && cond.Arg(2) == ir.Bool(false):
-		return cond.Arg(0), cond.Arg(1), true
-	case op == ir.Select && cond.Arg(1) == ir.Bool(true):
-		return cond.Arg(0), cond.Arg(2), false
-	}
-	return nil, nil, false
 }
 
 func predicateIf(cmp *ir.Value, truth bool) ir.Pred {
@@ -143,14 +130,14 @@ func (m *addressModel) margin(cmp *ir.Value, pred ir.Pred, b *ir.Block) poly.Pol
 
 // condition returns what follows from cond having the given truth in block b.
 func (m *addressModel) condition(cond *ir.Value, truth bool, b *ir.Block, depth int) depend.Fact {
-	if x, y, isAnd := logicalOperands(cond); x != nil && depth > 0 {
-		if isAnd == truth {
+	if op, x, y, ok := splitLogic(cond); ok && depth > 0 {
+		if (op == ir.And) == truth {
 			return depend.And(m.condition(x, truth, b, depth-1), m.condition(y, truth, b, depth-1))
 		}
 		return depend.Or(m.condition(x, truth, b, depth-1), m.condition(y, truth, b, depth-1))
 	}
-	if cond.Op() == ir.Xor && cond.Arg(1) == ir.Bool(true) && depth > 0 {
-		return m.condition(cond.Arg(0), !truth, b, depth-1)
+	if x := notOperand(cond); x != nil && depth > 0 {
+		return m.condition(x, !truth, b, depth-1)
 	}
 	if cond.Op() != ir.ICmp {
 		return depend.Fact{}

@@ -122,25 +122,17 @@ func attrEffects(attrs ir.Attrs) effectSet {
 	return effects
 }
 
-// memoryEffects reads the text of a memory attribute, such as "read, argmem: readwrite".
+// memoryEffects returns what the text of a memory attribute allows.
 func memoryEffects(text string) effectSet {
 	var effects effectSet
-	for part := range strings.SplitSeq(text, ",") {
-		place, access, located := strings.Cut(part, ":")
-		if !located {
-			place, access = "", part
-		}
-		switch strings.TrimSpace(access) {
-		case "none":
-			continue
-		case "read":
+	for place, mode := range memoryParts(text) {
+		if mode&modeRead != 0 {
 			effects |= effectRead
-		case "write":
-			effects |= effectWrite
-		default:
-			effects |= effectRead | effectWrite
 		}
-		if strings.TrimSpace(place) != "argmem" {
+		if mode&modeWrite != 0 {
+			effects |= effectWrite
+		}
+		if mode != 0 && place != "argmem" {
 			effects |= effectElsewhere
 		}
 	}

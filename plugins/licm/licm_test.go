@@ -16,14 +16,6 @@ var seeds = flag.Uint64("seeds", 400, "how many functions to generate")
 func TestFiles(t *testing.T) { passtest.Run(t, licm.Pass, "testdata") }
 
 func TestGenerated(t *testing.T) {
-	compared := uint64(0)
-	for seed := range *seeds {
-		outcome := passtest.Check(t, loopgen.Case(seed), mem2reg.Pass, licm.Pass)
-		compared += uint64(outcome.Compared)
-		outcome = passtest.Check(t, loopgen.Case(seed), mem2reg.Pass, looprotate.Pass, licm.Pass)
-		compared += uint64(outcome.Compared)
-	}
-	if compared < *seeds {
-		t.Errorf("only %d calls of %d functions were compared", compared, *seeds)
-	}
+	loopgen.Check(t, *seeds, nil, mem2reg.Pass, licm.Pass)
+	loopgen.Check(t, *seeds, nil, mem2reg.Pass, looprotate.Pass, licm.Pass)
 }

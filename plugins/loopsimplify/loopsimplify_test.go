@@ -1,11 +1,11 @@
 package loopsimplify_test
 
 import (
+	"errors"
 	"flag"
 	"testing"
 
 	"github.com/llpass/llpass/framework/analysis"
-	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/passtest"
 	"github.com/llpass/llpass/framework/transform"
 	"github.com/llpass/llpass/internal/loopgen"
@@ -18,21 +18,11 @@ var seeds = flag.Uint64("seeds", 400, "how many functions to generate")
 func TestFiles(t *testing.T) { passtest.Run(t, loopsimplify.Pass, "testdata") }
 
 func TestGenerated(t *testing.T) {
-	compared := uint64(0)
-	for seed := range *seeds {
-		outcome := passtest.Check(t, loopgen.Case(seed), mem2reg.Pass, loopsimplify.Pass)
-		compared += uint64(outcome.Compared)
-		m, err := ir.Parse("result.ll", []byte(outcome.IR))
-		if err != nil {
-			t.Fatal(err)
+	isSimplified := func(l *analysis.Loop, _ bool) error {
+		if !transform.IsSimplified(l) {
+			return errors.New("not simplified")
 		}
-		for _, l := range analysis.Loops(m.Func("f")).All() {
-			if !transform.IsSimplified(l) {
-				t.Fatalf("seed %d: loop %s is not simplified:\n%s", seed, l, outcome.IR)
-			}
-		}
+		return nil
 	}
-	if compared < *seeds {
-		t.Errorf("only %d calls of %d functions were compared", compared, *seeds)
-	}
+	loopgen.Check(t, *seeds, isSimplified, mem2reg.Pass, loopsimplify.Pass)
 }
