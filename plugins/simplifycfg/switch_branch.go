@@ -118,6 +118,9 @@ func (s *simplifier) dropClamp(sw *ir.Value) bool {
 			b.Out(i).Remove()
 		}
 	}
+	if analysis.MayBeUndefined(x) {
+		x = ir.Before(sw).Freeze(x) // the clamp hid the undef bits of a value that is sure to be large
+	}
 	sw.SetArg(0, x)
 	s.dropIfDead(clamp)
 	return s.did("switch-on-clamp")

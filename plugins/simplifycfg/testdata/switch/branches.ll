@@ -146,7 +146,7 @@ join:
 ; run: @clamp(i32 1)
 ; run: @clamp(i32 2)
 ; run: @clamp(i32 9)
-define i32 @clamp(i32 %x) {
+define i32 @clamp(i32 noundef %x) {
 entry:
   %k = call i32 @llvm.umin.i32(i32 %x, i32 2)
   switch i32 %k, label %default [
@@ -173,6 +173,28 @@ default:
 join:
   %r = phi i32 [ %arm0.r, %arm0 ], [ %arm1.r, %arm1 ], [ %arm2.r, %arm2 ], [ %arm3.r, %arm3 ], [ %default.r, %default ]
   ret i32 %r
+}
+
+; The clamp makes 2 of whatever has bit 3 set, even if the other bits are undef.
+; run: @clamp_of_undef(i32 1, i32 0)
+; run: @clamp_of_undef(i32 undef, i32 8)
+define i32 @clamp_of_undef(i32 %low, i32 %high) {
+entry:
+  %x = or i32 %low, %high
+  %k = call i32 @llvm.umin.i32(i32 %x, i32 2)
+  switch i32 %k, label %default [
+    i32 0, label %arm0
+    i32 1, label %arm1
+  ]
+arm0:
+  %arm0.r = call i32 @work(i32 0)
+  ret i32 0
+arm1:
+  %arm1.r = call i32 @work(i32 1)
+  ret i32 1
+default:
+  %default.r = call i32 @work(i32 2)
+  ret i32 2
 }
 
 ; The default is needed for 2 to 4, so it cannot stand for 5 and above.
