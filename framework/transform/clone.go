@@ -142,20 +142,9 @@ func (c *Clone) RepairSSA() {
 // promise that the copy's accesses never overlap the original's. Call it before
 // [Clone.CopyInstr]; [CloneBlocks] does so itself.
 func (c *Clone) RenewScopes(blocks ...*ir.Block) {
-	for _, b := range blocks {
-		for v := range b.Instrs() {
-			if !declaresScopes(v) {
-				continue
-			}
-			for list, i := v.Arg(0).Metadata(), 0; i < list.Len(); i++ {
-				c.renew(b.Func(), list.At(i))
-			}
-		}
+	for scope := range declaredScopes(blocks) {
+		c.renew(blocks[0].Func(), scope)
 	}
-}
-
-func declaresScopes(v *ir.Value) bool {
-	return v.Op() == ir.Call && v.Intrinsic() == "llvm.experimental.noalias.scope.decl"
 }
 
 // renew returns the clone's version of a node whose first element is its identity.

@@ -34,6 +34,7 @@ func CheckCopyable(l *analysis.Loop) error {
 
 // CopyLoop copies l, which must be closed, and places the copy after it. The copy
 // leaves to the same blocks as l. Nothing leads into it yet: see [Clone.Redirect].
+// Call [ConfineScopes] first.
 //
 // The cost is that of l, and loops that do not overlap may be copied one after another
 // without being found again.
@@ -48,7 +49,7 @@ func CopyLoop(l *analysis.Loop, suffix string) *Clone {
 // That block then ends in the branch on cond, and each version gets a new preheader.
 //
 // A condition that uses a value of an earlier loop must be built before that loop is
-// closed. See also [CopyLoop].
+// closed. As for [CopyLoop], call [ConfineScopes] first.
 func VersionLoop(l *analysis.Loop, cond *ir.Value, suffix string) *Clone {
 	test, name := l.Preheader(), l.Header().Name()
 	clone := CopyLoop(l, suffix)

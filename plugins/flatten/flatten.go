@@ -102,11 +102,15 @@ func flattenAll(c *pass.Context, f *ir.Func, forest *analysis.LoopForest) bool {
 			fl.decline(ancestor(forest.Of(ca.innermost), ca.levels-1).Header().Terminator(), ca.obstacle)
 		}
 	}
-	var open []*analysis.Loop
+	var open, copied []*analysis.Loop
 	for _, r := range rewrites {
 		open = append(open, r.loopsToClose()...)
+		if r.test != nil {
+			copied = append(copied, r.outer().Loop)
+		}
 	}
 	transform.CloseLoops(open...)
+	transform.ConfineScopes(copied...)
 	for _, r := range slices.Backward(rewrites) {
 		fl.announce(r)
 		r.apply()

@@ -116,6 +116,7 @@ func apply(f *ir.Func, plans []*plan) {
 		}
 	}
 	transform.CloseLoops(copied...)
+	transform.ConfineScopes(copied...)
 
 	var jumps []*ir.Value
 	for _, p := range plans {
