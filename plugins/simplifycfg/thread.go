@@ -117,6 +117,10 @@ func (s *simplifier) sizeToCopy(b *ir.Block) (size int, ok bool) {
 		if length++; length > 4*limit || !analysis.CanDuplicate(v) {
 			return 0, false
 		}
+		// A copy keeps the alias scopes, which later blocks name. That is wrong only in a peeled iteration.
+		if v.Intrinsic() == "llvm.experimental.noalias.scope.decl" && s.isLoopHeader(b) {
+			return 0, false
+		}
 		if !servesOnly(v, test) && !servesAssumption(v) {
 			size++
 		}
@@ -198,7 +202,6 @@ func (s *simplifier) copyOntoEdges(b *ir.Block, t thread) {
 	}
 	middle := transform.SplitPreds(b, preds, name)
 	e, clone := middle.Out(0), transform.NewClone(".c")
-	clone.RenewScopes(b)
 	var copies []*ir.Value
 	for v := range b.Instrs() {
 		switch at := ir.AtEnd(middle); {
