@@ -14,6 +14,7 @@ type nodeTable struct {
 	dense  []nodeEntry
 	sparse map[uint32]*nodeEntry
 	limit  uint32
+	first  uint32 // the lowest that is defined
 	next   uint32 // above all that are defined
 }
 

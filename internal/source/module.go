@@ -93,12 +93,15 @@ type Module struct {
 
 // Index scans text, which must not change afterwards. It finds few errors: the
 // entities are checked by package ir, and metadata by [Module.CheckMetadata].
-func Index(name string, text []byte) (*Module, error) {
+func Index(name string, text []byte) (*Module, error) { return index(name, text, true) }
+
+// index notes which nodes are used only if asked, which for a unit is most of the work.
+func index(name string, text []byte, noteUses bool) (*Module, error) {
 	m := &Module{File: name, Text: asString(text), data: text}
 	if len(text) > MaxSize {
 		return nil, &Error{File: name, Line: 1, Col: 1, Msg: fmt.Sprintf("the module has %d bytes, and the limit is %d", len(text), MaxSize)}
 	}
-	if err := m.scan(); err != nil {
+	if err := m.scan(noteUses); err != nil {
 		return nil, err
 	}
 	m.dialect = sync.OnceValue(m.findDialect)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -12,6 +13,8 @@ type scanner struct {
 	open    Entity // the one being scanned, whose End is that of its last token
 	openID  uint32 // if it is numbered metadata
 	failure *Error
+
+	noteUses bool
 }
 
 var (
@@ -19,9 +22,9 @@ var (
 	nodeStops   = byteSet("\";/()!*\n")
 )
 
-func (m *Module) scan() *Error {
-	s := &scanner{Module: m}
-	m.nodes.limit = uint32(len(m.Text)/4 + 1024)
+func (m *Module) scan(noteUses bool) *Error {
+	s := &scanner{Module: m, noteUses: noteUses}
+	m.nodes.limit, m.nodes.first = uint32(len(m.Text)/4+1024), math.MaxUint32
 	text, i := m.Text, 0
 	if strings.HasPrefix(text, byteOrderMark) {
 		i = len(byteOrderMark)
@@ -64,6 +67,7 @@ func (s *scanner) finish() {
 			s.fail(int(e.Start), "metadata !%d is defined twice", s.openID)
 		}
 		node.Span = e.Span
+		s.nodes.first = min(s.nodes.first, s.openID)
 		s.nodes.next = max(s.nodes.next, s.openID+1)
 	case e.Kind == Define && e.Body == 0:
 		s.fail(int(e.End), "expected '{' and the body of the function")
@@ -170,6 +174,9 @@ func (s *scanner) name(i int) int {
 
 // nodeReference notes the !N at i, if that is what stands there, and returns its end.
 func (s *scanner) nodeReference(i int) int {
+	if !s.noteUses {
+		return i + 1
+	}
 	id, end := nodeNumber(s.Text, i+1)
 	if end > i+1 {
 		node := s.nodes.at(id)

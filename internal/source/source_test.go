@@ -21,7 +21,7 @@ define void @"g h"() { ret void }
 !5 = !{!"only for the debugger"}
 `
 
-func index(t *testing.T, text string) *Module {
+func mustIndex(t *testing.T, text string) *Module {
 	t.Helper()
 	m, err := Index("test.ll", []byte(text))
 	if err != nil {
@@ -31,7 +31,7 @@ func index(t *testing.T, text string) *Module {
 }
 
 func TestIndexIsNotMisledByStringsCommentsOrBraces(t *testing.T) {
-	funcs := index(t, module).Funcs
+	funcs := mustIndex(t, module).Funcs
 	if len(funcs) != 2 || funcs[0].Name != "f" || !bytes.HasSuffix(funcs[0].Text, []byte("!dbg !4\n}")) ||
 		funcs[1].Name != "g h" || string(funcs[1].Text) != `define void @"g h"() { ret void }` {
 		t.Errorf("found %v", funcs)
@@ -39,7 +39,7 @@ func TestIndexIsNotMisledByStringsCommentsOrBraces(t *testing.T) {
 }
 
 func TestContextLeavesOutBodiesAndDebugNodes(t *testing.T) {
-	m := index(t, module)
+	m := mustIndex(t, module)
 	const want = `; dialect: llvm=15 typed-pointers=false
 ; blockaddress(@f, %1)
 @"a {" = global ptr blockaddress(@f, %1)
@@ -71,21 +71,21 @@ func TestDialect(t *testing.T) {
 		ident("clang version 23.0.0git"):                  {23, false},
 		ident("rustc version 1.80.1 (abcdef 2024-08-06)"): {18, false},
 	} {
-		if got := index(t, text).Dialect(); got != want {
+		if got := mustIndex(t, text).Dialect(); got != want {
 			t.Errorf("got %+v, want %+v, for\n%s", got, want, text)
 		}
 	}
 }
 
 func TestPositions(t *testing.T) {
-	got := index(t, module).ExpandPositions("at " + PositionMark(4) + ", " + PositionMark(2) + " and " + PositionMark(1))
+	got := mustIndex(t, module).ExpandPositions("at " + PositionMark(4) + ", " + PositionMark(2) + " and " + PositionMark(1))
 	if want := "at a b.c:7:2, a b.c:1:0 and <unknown>"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestCommitNamesWhatUnitsBringInModuleOrder(t *testing.T) {
-	m := index(t, "@t = global i8 0\ndefine void @f() { ret void }\ndefine void @g() { ret void }\n!7 = !{}")
+	m := mustIndex(t, "@t = global i8 0\ndefine void @f() { ret void }\ndefine void @g() { ret void }\n!7 = !{}")
 	unit := func(name string) []byte {
 		return []byte("define void @" + name + "() {\n  call void @d(ptr @t), !x !4000000000\n}\n" +
 			"@t = private constant i8 1\ndeclare void @d(ptr)\n!4000000000 = !{!7}")
@@ -117,7 +117,7 @@ declare void @d(ptr)
 func TestCommitDropsOrdersOfSharedValues(t *testing.T) {
 	const text = "define void @f() {\n  ret void\n}\ndefine void @g(i8 %x) {\n  ret void\n" +
 		"  uselistorder i8 %x, { 1, 0 }\n  uselistorder i8 0, { 1, 0 }\n}\nuselistorder ptr @f, { 1, 0 }\n"
-	m := index(t, text)
+	m := mustIndex(t, text)
 	if out, err := m.Commit([][]byte{nil, nil}); err != nil || string(out.Bytes()) != text {
 		t.Errorf("an unchanged module gives %v\n%s", err, out.Bytes())
 	}
@@ -128,7 +128,7 @@ func TestCommitDropsOrdersOfSharedValues(t *testing.T) {
 }
 
 func TestAUnitMayNotReferToUnknownMetadata(t *testing.T) {
-	m := index(t, module)
+	m := mustIndex(t, module)
 	if err := m.CheckUnit([]byte("define void @f() { ret void, !dbg !4 }")); err != nil {
 		t.Error(err)
 	}

@@ -168,9 +168,14 @@ func nodeNumber(text string, i int) (n uint32, end int) {
 
 func nodeRef(id uint32) string { return "!" + strconv.FormatUint(uint64(id), 10) }
 
+var referenceStops = byteSet("\";/@!")
+
 // references calls visit with the span of each @name and !N in text, until it returns false.
 func references(text string, visit func(start, end int) bool) {
-	for i := 0; i >= 0 && i < len(text); {
+	for i := 0; i >= 0; {
+		if i = skipTo(&referenceStops, text, i); i >= len(text) {
+			return
+		}
 		start := i
 		switch c := text[i]; {
 		case c == '"':

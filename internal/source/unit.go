@@ -40,7 +40,7 @@ func (c *commit) settle(text []byte) ([]byte, error) {
 	if IsBareFunc(text) {
 		return bytes.TrimRight(text, "\r\n"), nil
 	}
-	unit, err := Index("", text)
+	unit, err := index("", text, false)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (s *settlement) rewrite(text string) []byte {
 			if name, ok := s.renamed[Canonical(text[start+1:end])]; ok {
 				out, done = append(append(out, text[done:start+1]...), name...), end
 			}
-		} else if id, _ := nodeNumber(text, start+1); s.unit.nodes.get(id).End != 0 {
+		} else if id, _ := nodeNumber(text, start+1); id >= s.unit.nodes.first && s.unit.nodes.get(id).End != 0 {
 			out, done = append(append(out, text[done:start]...), nodeRef(s.number(id))...), end
 		}
 		return true
