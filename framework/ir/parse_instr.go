@@ -391,10 +391,10 @@ func (p *parser) pushArgument(t *Type) {
 	case t != metadataType:
 		arg = p.value(t)
 	case p.peek() == '!':
-		arg = compound(Value{op: MetadataArg, typ: metadataType}, rare{meta: p.meta(), pool: &p.m.pool})
+		arg = p.meta().AsArg()
 	default:
 		if arg = p.typedValue(); arg.IsConst() {
-			arg = compound(Value{op: MetadataArg, typ: metadataType}, rare{meta: MetaConst(arg), pool: &p.m.pool})
+			arg = MetaConst(arg).AsArg()
 		}
 	}
 	p.values = append(p.values, arg)
