@@ -5,7 +5,7 @@ import (
 	"io/fs"
 )
 
-//go:embed LICENSE go.mod go.sum framework/*/*.go framework/plugin/plugin.proto internal/*/*.go plugins/*/*.go
+//go:embed LICENSE go.mod go.sum framework/*/*.go framework/plugin/plugin.proto internal/*/*.go internal/*/*/*.go plugins/*/*.go
 var sources embed.FS
 
 // Sources returns the Go files that plugins are built from, laid out as in this

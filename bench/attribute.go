@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/measure"
-	"github.com/llpass/llpass/internal/results"
+	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/results"
 )
 
 // visible is the least change that does not print as 0.00%.

@@ -15,9 +15,9 @@ import (
 	"github.com/llpass/llpass"
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/buildinfo"
-	"github.com/llpass/llpass/internal/measure"
-	"github.com/llpass/llpass/internal/results"
+	"github.com/llpass/llpass/internal/sys/self"
+	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/results"
 )
 
 // Options say what to compare, and how.
@@ -93,7 +93,7 @@ func Run(ctx context.Context, options Options) (*Results, error) {
 	}
 	for _, set := range r.sets {
 		set.Config = r.meter.Settings()
-		set.Config["llpass"] = buildinfo.Version()
+		set.Config["llpass"] = self.Version()
 	}
 	comparison, err := results.Compare(r.sets)
 	if err != nil {

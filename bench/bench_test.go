@@ -15,9 +15,8 @@ import (
 	"github.com/llpass/llpass/bench"
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/doctest"
-	"github.com/llpass/llpass/internal/results"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
+	"github.com/llpass/llpass/internal/tool/results"
 )
 
 func ExampleLoad() {
@@ -56,7 +55,7 @@ func options(t *testing.T, passes string, files ...string) bench.Options {
 	config.Pipelines["mine"] = pipeline.Pipeline{Steps: steps}
 	return bench.Options{
 		Pipelines: []string{"none", "mine"}, Files: files, Samples: -1, Llpass: binary,
-		Host: host.Options{Config: config, Bundled: []string{binary, "serve"}, Plugins: []string{testenv.Build(t, "./internal/testplugin")}},
+		Host: host.Options{Config: config, Bundled: []string{binary, "serve"}, Plugins: []string{testenv.Build(t, "./internal/testing/testplugin")}},
 	}
 }
 
@@ -163,5 +162,5 @@ func TestRunTimeAndMemory(t *testing.T) {
 func TestBenchmarkingPage(t *testing.T) {
 	testenv.LLVM(t, "clang", 22)
 	testenv.Tool(t, "valgrind")
-	doctest.Run(t, "docs/benchmarking.md", t.TempDir())
+	testenv.RunManual(t, "docs/benchmarking.md", t.TempDir())
 }

@@ -4,8 +4,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/llpass/llpass/internal/atomicfile"
-	"github.com/llpass/llpass/internal/results"
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/tool/results"
 )
 
 // Results hold measurements, and their comparison with a baseline.
@@ -35,7 +35,7 @@ func (r *Results) Save(dir string) error {
 		return err
 	}
 	for _, set := range r.sets {
-		if err := atomicfile.WriteBytes(filepath.Join(dir, results.FileName(set.Label)), set.Bytes()); err != nil {
+		if err := files.WriteBytes(filepath.Join(dir, results.FileName(set.Label)), set.Bytes()); err != nil {
 			return err
 		}
 	}

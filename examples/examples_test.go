@@ -9,8 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llpass/llpass/internal/doctest"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 func TestReadme(t *testing.T) {
@@ -19,7 +18,7 @@ func TestReadme(t *testing.T) {
 		_ = os.Remove("udivshift/llpass-udivshift") // missing if the build failed
 		_ = os.Remove("llir/llpass-uremmask")
 	})
-	doctest.Run(t, "examples/README.md", ".")
+	testenv.RunManual(t, "examples/README.md", ".")
 }
 
 func output(t *testing.T, program string, args ...string) string {

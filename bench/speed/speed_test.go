@@ -19,9 +19,9 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/bundled"
 	"github.com/llpass/llpass/internal/source"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
+	"github.com/llpass/llpass/internal/tool/bundled"
 )
 
 var (

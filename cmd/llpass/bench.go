@@ -13,9 +13,9 @@ import (
 
 	"github.com/llpass/llpass/bench"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/measure"
-	"github.com/llpass/llpass/internal/progress"
-	"github.com/llpass/llpass/internal/results"
+	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/results"
 )
 
 var benchCommand = &command{
@@ -134,17 +134,17 @@ func (f *benchFlags) run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	text, err := measured.Render(f.format)
+	rendered, err := measured.Render(f.format)
 	if err != nil {
 		return err
 	}
-	if f.format == "text" && progress.IsTerminal(in.stdout) && os.Getenv("NO_COLOR") == "" {
-		text = results.Colour(text)
+	if f.format == "text" && text.IsTerminal(in.stdout) && os.Getenv("NO_COLOR") == "" {
+		rendered = results.Colour(rendered)
 	}
 	if f.dir != "" {
 		err = measured.Save(f.dir)
 	}
-	_, unprinted := in.stdout.Write(text)
+	_, unprinted := in.stdout.Write(rendered)
 	if err = errors.Join(err, unprinted); err != nil || f.limit == nil {
 		return err
 	}
@@ -184,7 +184,7 @@ func (f *benchFlags) measure(ctx context.Context, in *invocation) (*bench.Result
 			return nil, err
 		}
 	}
-	bar := progress.New(in.stderr)
+	bar := text.NewBar(in.stderr)
 	defer bar.Clear()
 	o.Progress = bar.Set
 	return bench.Run(ctx, o)

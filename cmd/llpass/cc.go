@@ -6,7 +6,7 @@ import (
 	"flag"
 	"os"
 
-	"github.com/llpass/llpass/internal/cc"
+	"github.com/llpass/llpass/internal/tool/cc"
 )
 
 var ccCommand = &command{

@@ -10,9 +10,9 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/check"
-	"github.com/llpass/llpass/internal/irfile"
 	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/tool/check"
 )
 
 var checkCommand = &command{
@@ -108,10 +108,10 @@ func (f *checkFlags) run(ctx context.Context, in *invocation) error {
 		case err != nil && (len(in.args) == 1 || ctx.Err() != nil):
 			return err
 		case err != nil:
-			fmt.Fprintf(in.stderr, "llpass: checking %s: %v\n", irfile.Name(path), err)
+			fmt.Fprintf(in.stderr, "llpass: checking %s: %v\n", llvmtool.InputName(path), err)
 			worst = check.Failed
 		default:
-			fmt.Fprintf(in.stdout, "%s: %s: %s\n", irfile.Name(path), report.Status, strings.ReplaceAll(f.describe(report), "\n", "\n  "))
+			fmt.Fprintf(in.stdout, "%s: %s: %s\n", llvmtool.InputName(path), report.Status, strings.ReplaceAll(f.describe(report), "\n", "\n  "))
 			worst = max(worst, report.Status)
 		}
 	}
@@ -120,8 +120,8 @@ func (f *checkFlags) run(ctx context.Context, in *invocation) error {
 
 func (f *checkFlags) checkFile(ctx context.Context, h *host.Host, path string, stdin io.Reader) (_ *check.Report, err error) {
 	request := f.request
-	request.Name = irfile.Name(path)
-	if request.Text, err = irfile.Read(ctx, path, stdin); err != nil {
+	request.Name = llvmtool.InputName(path)
+	if request.Text, err = llvmtool.ReadIR(ctx, path, stdin); err != nil {
 		return nil, err
 	}
 	return check.Run(ctx, h, request)

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llpass/llpass/internal/doctest"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 func TestRunStatus(t *testing.T) {
@@ -31,7 +30,7 @@ func TestRunStatus(t *testing.T) {
 
 // withWrongPasses puts the plugin of wrong passes on PATH as llpass-add-nsw, and returns its path.
 func withWrongPasses(t *testing.T) string {
-	binary, err := os.ReadFile(testenv.Build(t, "./internal/check/testdata/wrongpasses"))
+	binary, err := os.ReadFile(testenv.Build(t, "./internal/tool/check/testdata/wrongpasses"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +45,7 @@ func withWrongPasses(t *testing.T) string {
 func TestInterpreterManual(t *testing.T) {
 	testenv.LLVM(t, "llvm-reduce", 0)
 	withWrongPasses(t)
-	doctest.Run(t, "docs/interpreter.md", t.TempDir())
+	testenv.RunManual(t, "docs/interpreter.md", t.TempDir())
 }
 
 func TestReduceCrashReproducer(t *testing.T) {

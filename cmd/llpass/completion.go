@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/llpass/llpass/internal/bundled"
+	"github.com/llpass/llpass/internal/tool/bundled"
 )
 
 // Each script hands the line up to the cursor to "llpass completion -line", and

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"regexp"
 
-	"github.com/llpass/llpass/internal/inspect"
+	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
 // addDebugFlags declares opt's flags for looking into a run.

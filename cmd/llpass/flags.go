@@ -4,7 +4,7 @@ import (
 	"flag"
 	"strings"
 
-	"github.com/llpass/llpass/internal/suggest"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // parseFlags sets the flags in fs and leaves the other arguments in in. Unlike
@@ -55,7 +55,7 @@ func (c *command) parseFlags(fs *flag.FlagSet, args []string, in *invocation) er
 }
 
 func unknownFlag(name string, known []string) error {
-	if nearest := suggest.Nearest(name, known); nearest != "" {
+	if nearest := text.Nearest(name, known); nearest != "" {
 		return usagef("unknown flag -%s (did you mean -%s?)", name, nearest)
 	}
 	return usagef("unknown flag -%s", name)

@@ -17,7 +17,7 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/conform"
+	"github.com/llpass/llpass/internal/protocol/conform"
 )
 
 var listCommand = &command{

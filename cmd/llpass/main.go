@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/llpass/llpass/internal/suggest"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // A command is one subcommand.
@@ -100,7 +100,7 @@ func dispatch(ctx context.Context, args []string, in *invocation) int {
 		}
 		names = append(names, c.name)
 	}
-	fmt.Fprintf(in.stderr, "llpass: unknown command %q%s\nRun 'llpass help' for the commands.\n", name, suggest.Hint(name, names))
+	fmt.Fprintf(in.stderr, "llpass: unknown command %q%s\nRun 'llpass help' for the commands.\n", name, text.Hint(name, names))
 	return 2
 }
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass"
-	"github.com/llpass/llpass/internal/bundled"
-	"github.com/llpass/llpass/internal/scaffold"
 	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/tool/bundled"
+	"github.com/llpass/llpass/internal/tool/scaffold"
 )
 
 var newCommand = &command{

@@ -12,12 +12,11 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/atomicfile"
-	"github.com/llpass/llpass/internal/gctune"
-	"github.com/llpass/llpass/internal/inspect"
-	"github.com/llpass/llpass/internal/irfile"
-	"github.com/llpass/llpass/internal/llvmtool"
 	"github.com/llpass/llpass/internal/source"
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/self"
+	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
 var optCommand = &command{
@@ -57,7 +56,7 @@ func setupOpt(fs *flag.FlagSet) action {
 const hostHeadroom = 64 << 20
 
 func (f *optFlags) run(ctx context.Context, in *invocation) error {
-	gctune.Headroom(hostHeadroom)
+	self.GCHeadroom(hostHeadroom)
 	path, err := f.input(in)
 	if err != nil {
 		return err
@@ -79,8 +78,8 @@ func (f *optFlags) run(ctx context.Context, in *invocation) error {
 
 	// Plugins start while the input is read. Run reports what Check finds.
 	go func() { _ = h.Check(ctx, steps) }()
-	request := host.Request{Name: irfile.Name(path), Steps: steps, Reprint: f.reprint}
-	if request.Text, err = irfile.Read(ctx, path, in.stdin); err != nil {
+	request := host.Request{Name: llvmtool.InputName(path), Steps: steps, Reprint: f.reprint}
+	if request.Text, err = llvmtool.ReadIR(ctx, path, in.stdin); err != nil {
 		return err
 	}
 	if len(request.Text) == 0 {
@@ -91,8 +90,8 @@ func (f *optFlags) run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	result, err := h.Run(ctx, request)
-	if _, ok := errors.AsType[*source.Error](err); ok && irfile.SourceHint(path, request.Text) != "" {
-		return fmt.Errorf("%w; %s", err, irfile.SourceHint(path, request.Text))
+	if _, ok := errors.AsType[*source.Error](err); ok && llvmtool.SourceHint(path, request.Text) != "" {
+		return fmt.Errorf("%w; %s", err, llvmtool.SourceHint(path, request.Text))
 	} else if err != nil {
 		return err
 	}
@@ -207,9 +206,9 @@ func (f *optFlags) write(ctx context.Context, stdout io.Writer, result *host.Res
 		if err != nil {
 			return fmt.Errorf("cannot write bitcode to %s: %w", f.output, err)
 		}
-		return atomicfile.WriteBytes(f.output, bitcode)
+		return files.WriteBytes(f.output, bitcode)
 	}
-	return atomicfile.Write(f.output, func(w io.Writer) error {
+	return files.Write(f.output, func(w io.Writer) error {
 		_, err := result.WriteTo(w)
 		return err
 	})

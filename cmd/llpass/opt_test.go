@@ -10,8 +10,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/llpass/llpass/internal/doctest"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 const (
@@ -27,7 +26,7 @@ type optFolder struct {
 }
 
 func newOptFolder(t *testing.T) *optFolder {
-	f := &optFolder{t: t, dir: filepath.Join(t.TempDir(), "a földer 文"), binary: testenv.Llpass(t), plugin: testenv.Build(t, "./internal/testplugin")}
+	f := &optFolder{t: t, dir: filepath.Join(t.TempDir(), "a földer 文"), binary: testenv.Llpass(t), plugin: testenv.Build(t, "./internal/testing/testplugin")}
 	if err := os.Mkdir(f.dir, 0o777); err != nil {
 		t.Fatal(err)
 	}
@@ -192,7 +191,7 @@ func TestOptConfiguration(t *testing.T) {
 
 func TestOptReports(t *testing.T) {
 	f := newOptFolder(t)
-	sample, err := os.ReadFile("../../internal/conform/samples/opaque.ll")
+	sample, err := os.ReadFile("../../internal/protocol/conform/samples/opaque.ll")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -256,15 +255,15 @@ func TestCompletion(t *testing.T) {
 
 func TestPipelinesPage(t *testing.T) {
 	testenv.LLVM(t, "opt", 0)
-	doctest.Run(t, "docs/pipelines.md", t.TempDir())
+	testenv.RunManual(t, "docs/pipelines.md", t.TempDir())
 }
 
 func TestDebuggingPage(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.Symlink(testenv.Build(t, "./internal/testplugin"), filepath.Join(dir, "faulty")); err != nil {
+	if err := os.Symlink(testenv.Build(t, "./internal/testing/testplugin"), filepath.Join(dir, "faulty")); err != nil {
 		t.Skip(err)
 	}
-	doctest.Run(t, "docs/debugging.md", dir)
+	testenv.RunManual(t, "docs/debugging.md", dir)
 }
 
 func TestPythonExample(t *testing.T) {
@@ -278,5 +277,5 @@ func TestPythonExample(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	doctest.Run(t, "examples/python/README.md", filepath.Join(root, "examples/python"))
+	testenv.RunManual(t, "examples/python/README.md", filepath.Join(root, "examples/python"))
 }

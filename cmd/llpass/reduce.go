@@ -13,11 +13,10 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/atomicfile"
-	"github.com/llpass/llpass/internal/check"
-	"github.com/llpass/llpass/internal/irfile"
-	"github.com/llpass/llpass/internal/reduce"
-	"github.com/llpass/llpass/internal/refine"
+	"github.com/llpass/llpass/internal/interp/refine"
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/tool/check"
 )
 
 var reduceCommand = &command{
@@ -74,11 +73,11 @@ func (f *reduceFlags) run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	f.request.Name = irfile.Name(path)
-	if f.request.Text, err = irfile.Read(ctx, path, in.stdin); err != nil {
+	f.request.Name = llvmtool.InputName(path)
+	if f.request.Text, err = llvmtool.ReadIR(ctx, path, in.stdin); err != nil {
 		return err
 	}
-	symptom, err := reduce.Diagnose(ctx, h, f.request, true)
+	symptom, err := check.Diagnose(ctx, h, f.request, true)
 	if err != nil {
 		return err
 	}
@@ -94,7 +93,7 @@ func (f *reduceFlags) run(ctx context.Context, in *invocation) error {
 	if f.output == "-" {
 		_, err = in.stdout.Write(small)
 	} else {
-		err = atomicfile.WriteBytes(f.output, small)
+		err = files.WriteBytes(f.output, small)
 	}
 	if err == nil {
 		fmt.Fprintf(in.stderr, "%s: %d lines, from %d; it goes wrong with -passes=%s\n",
@@ -104,7 +103,7 @@ func (f *reduceFlags) run(ctx context.Context, in *invocation) error {
 }
 
 // shrink narrows the request to the guilty step if that is known, and returns the reduced module.
-func (f *reduceFlags) shrink(ctx context.Context, h *host.Host, symptom *reduce.Symptom, stderr io.Writer) ([]byte, error) {
+func (f *reduceFlags) shrink(ctx context.Context, h *host.Host, symptom *check.Symptom, stderr io.Writer) ([]byte, error) {
 	goal := reduceGoal{Key: symptom.Key, Args: f.request.Args}
 	if finding := symptom.Finding; finding != nil {
 		f.request.Text, f.request.Steps, goal.Call = finding.Input, finding.Steps, finding.Call.String()
@@ -123,7 +122,7 @@ func (f *reduceFlags) shrink(ctx context.Context, h *host.Host, symptom *reduce.
 	if !f.verbose {
 		stderr = io.Discard
 	}
-	small, err := reduce.Shrink(ctx, dir, f.request.Text, test, stderr)
+	small, err := check.Shrink(ctx, dir, f.request.Text, test, stderr)
 	if err != nil || symptom.Finding == nil {
 		return small, err
 	}
@@ -152,13 +151,13 @@ func (f *reduceFlags) testCommand(dir string, goal reduceGoal) ([]string, error)
 	)
 }
 
-func (f *checkFlags) diagnose(ctx context.Context, h *host.Host, goal reduceGoal, text []byte) (*reduce.Symptom, error) {
+func (f *checkFlags) diagnose(ctx context.Context, h *host.Host, goal reduceGoal, text []byte) (*check.Symptom, error) {
 	request := f.request
 	request.Text, request.Args, request.MaxSteps = text, goal.Args, goal.MaxSteps
 	if call, err := refine.ParseCall(goal.Call); err == nil {
 		request.Text = check.WithRunLine(text, call)
 	}
-	return reduce.Diagnose(ctx, h, request, reduce.IsMiscompile(goal.Key))
+	return check.Diagnose(ctx, h, request, check.IsMiscompile(goal.Key))
 }
 
 func (f *checkFlags) testCandidate(ctx context.Context, in *invocation) error {
@@ -170,7 +169,7 @@ func (f *checkFlags) testCandidate(ctx context.Context, in *invocation) error {
 	if err = cmp.Or(err, json.Unmarshal(encoded, &goal)); err != nil {
 		return err
 	}
-	text, err := irfile.Read(ctx, in.args[1], in.stdin)
+	text, err := llvmtool.ReadIR(ctx, in.args[1], in.stdin)
 	if err != nil {
 		return err
 	}

@@ -19,9 +19,9 @@ import (
 
 	"github.com/llpass/llpass"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/bundled"
-	"github.com/llpass/llpass/internal/testenv"
-	"github.com/llpass/llpass/internal/wire"
+	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/testing/testenv"
+	"github.com/llpass/llpass/internal/tool/bundled"
 )
 
 var release = flag.Bool("release", false, "add new names to "+releasedFile)

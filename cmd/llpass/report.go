@@ -7,11 +7,11 @@ import (
 	"io/fs"
 
 	"github.com/llpass/llpass/bench"
-	"github.com/llpass/llpass/internal/atomicfile"
-	"github.com/llpass/llpass/internal/measure"
-	"github.com/llpass/llpass/internal/report"
-	"github.com/llpass/llpass/internal/results"
-	"github.com/llpass/llpass/internal/tune"
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/report"
+	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/tool/tune"
 )
 
 var reportCommand = &command{
@@ -77,7 +77,7 @@ func (f *reportFlags) run(ctx context.Context, in *invocation) error {
 	if f.output == "-" {
 		return page.Write(in.stdout)
 	}
-	return atomicfile.Write(f.output, page.Write)
+	return files.Write(f.output, page.Write)
 }
 
 func (f *reportFlags) follow(ctx context.Context) (*report.Trace, error) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
-	"github.com/llpass/llpass/internal/irfile"
+	"github.com/llpass/llpass/internal/sys/llvmtool"
 )
 
 var runCommand = &command{
@@ -50,7 +50,7 @@ func setupRun(fs *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		name := irfile.Name(in.args[0])
+		name := llvmtool.InputName(in.args[0])
 		result, err := interp.Load(m).Main(append([]string{name}, in.rest...), interp.Options{
 			Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr,
 			MaxSteps: *maxSteps, MaxMemory: *maxMemory << 20, Rigor: rigor, Context: ctx,
@@ -73,12 +73,12 @@ func setupRun(fs *flag.FlagSet) action {
 
 // readModule parses a whole module in this process.
 func readModule(ctx context.Context, path string, stdin io.Reader) (*ir.Module, []byte, error) {
-	text, err := irfile.Read(ctx, path, stdin)
+	text, err := llvmtool.ReadIR(ctx, path, stdin)
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := ir.Parse(irfile.Name(path), text)
-	if hint := irfile.SourceHint(path, text); err != nil && hint != "" {
+	m, err := ir.Parse(llvmtool.InputName(path), text)
+	if hint := llvmtool.SourceHint(path, text); err != nil && hint != "" {
 		err = fmt.Errorf("%w; %s", err, hint)
 	}
 	return m, text, err

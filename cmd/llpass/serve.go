@@ -5,7 +5,7 @@ import (
 	"flag"
 
 	"github.com/llpass/llpass/framework/plugin"
-	"github.com/llpass/llpass/internal/bundled"
+	"github.com/llpass/llpass/internal/tool/bundled"
 )
 
 // serveCommand is how the host starts its own binary as the plugin of the bundled passes.

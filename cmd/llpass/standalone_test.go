@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 // The bundled passes may share a process, have one each, or be plugins of their own.

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/bench"
-	"github.com/llpass/llpass/internal/atomicfile"
-	"github.com/llpass/llpass/internal/measure"
-	"github.com/llpass/llpass/internal/progress"
-	"github.com/llpass/llpass/internal/tune"
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/tune"
 )
 
 var tuneCommand = &command{
@@ -146,7 +146,7 @@ func (f *tuneFlags) run(ctx context.Context, in *invocation) error {
 		return err
 	}
 
-	bar := progress.New(in.stderr)
+	bar := text.NewBar(in.stderr)
 	o.Progress = bar.Set
 	o.Log = func(line string) {
 		bar.Clear()
@@ -157,7 +157,7 @@ func (f *tuneFlags) run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteBytes(f.output, result.TOML(f.name)); err != nil {
+	if err := files.WriteBytes(f.output, result.TOML(f.name)); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(in.stdout, "%s\nWrote the pipeline %q to %s.\n", result.Report(), f.name, f.output)

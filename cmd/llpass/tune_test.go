@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llpass/llpass/internal/doctest"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
-func TestTuningPage(t *testing.T) { doctest.Run(t, "docs/tuning.md", t.TempDir()) }
+func TestTuningPage(t *testing.T) { testenv.RunManual(t, "docs/tuning.md", t.TempDir()) }
 
 func TestTuneSurvivesAKill(t *testing.T) {
 	const line = "tune -passes= -try=mem2reg,simplifycfg,licm -trials=24"

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/llpass/llpass/internal/buildinfo"
+	"github.com/llpass/llpass/internal/sys/self"
 )
 
 var versionCommand = &command{
@@ -14,7 +14,7 @@ var versionCommand = &command{
 	summary: "Print the version",
 	setup: func(*flag.FlagSet) action {
 		return func(_ context.Context, in *invocation) error {
-			_, err := fmt.Fprintf(in.stdout, "llpass %s (%s, %s/%s)\n", buildinfo.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprintf(in.stdout, "llpass %s (%s, %s/%s)\n", self.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			return err
 		}
 	},

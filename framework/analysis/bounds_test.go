@@ -7,8 +7,8 @@ import (
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/exprgen"
 	"github.com/llpass/llpass/internal/interp"
+	"github.com/llpass/llpass/internal/testing/irgen"
 )
 
 var valuePrograms = flag.Uint64("value-programs", 600, "random programs whose values are checked")
@@ -80,7 +80,7 @@ func (c *valueChecker) checkNeighbours(v *ir.Value, x interp.Value) {
 func TestClaimsAboutValuesHoldWhenRun(t *testing.T) {
 	c := &valueChecker{t: t, claims: map[string]int{}}
 	for c.seed = range *valuePrograms {
-		program := exprgen.New(c.seed)
+		program := irgen.NewExpr(c.seed)
 		c.source = program.IR
 		m, err := ir.Parse("random.ll", []byte(program.IR))
 		if err != nil {

@@ -4,9 +4,8 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/depend"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
+	"github.com/llpass/llpass/internal/algebra/depend"
+	"github.com/llpass/llpass/internal/algebra/poly"
 )
 
 // A modelLoop is what the address model knows about a loop.
@@ -226,7 +225,7 @@ func (m *addressModel) noWrapFacts(address *ir.Value) []depend.Fact {
 				within(x.unsigned, depend.Unsigned(width))
 			}
 			if v.Has(ir.NNeg) {
-				within(x.signed, depend.Range{Hi: omega.Invalid})
+				within(x.signed, depend.Range{Hi: poly.InvalidInt})
 			}
 		}
 		if op := v.Op(); op.IsBinary() || op.IsCast() || op == ir.GEP {

@@ -4,9 +4,8 @@ import (
 	"math/bits"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/depend"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
+	"github.com/llpass/llpass/internal/algebra/depend"
+	"github.com/llpass/llpass/internal/algebra/poly"
 )
 
 func noFormula() formula { return wrappingFormula(poly.Invalid()) }
@@ -30,7 +29,7 @@ func (m *addressModel) describe(v *ir.Value) formula {
 	case v.Op() == ir.ConstInt:
 		signed, _ := v.Int64()
 		unsigned, _ := v.Uint64()
-		return formula{residue: poly.N(signed), signed: poly.N(signed), unsigned: poly.Const(omega.Unsigned(unsigned))}
+		return formula{residue: poly.N(signed), signed: poly.N(signed), unsigned: poly.Const(poly.Unsigned(unsigned))}
 	case v.Op().IsBinary():
 		return m.describeBinary(v)
 	case v.Op() == ir.Trunc, v.Op() == ir.ZExt, v.Op() == ir.SExt:
@@ -66,7 +65,7 @@ func (m *addressModel) describeGEP(v *ir.Value) formula {
 		if i > 1 {
 			t = t.Elem()
 		}
-		size := omega.N(layout.SizeOf(t))
+		size := poly.IntOf(layout.SizeOf(t))
 		if v.Has(ir.NUSW) || v.Arg(i).Type().Bits() < width {
 			step := m.operand(v, i, true).Scale(size)
 			x.residue, x.signed = x.residue.Add(step), x.signed.Add(step)
@@ -131,7 +130,7 @@ func (m *addressModel) arithmetic(v *ir.Value, op func(x, y poly.Poly) poly.Poly
 func (m *addressModel) fillsLowBits(v *ir.Value) bool {
 	c, ok := v.Arg(1).Uint64()
 	content := m.operandResidue(v, 0).Content()
-	return ok && omega.Pow2(bits.Len64(c)).Divides(content)
+	return ok && poly.Pow2(bits.Len64(c)).Divides(content)
 }
 
 // describeWithConstant handles shifts, divisions and masks whose second operand is constant.
@@ -139,7 +138,7 @@ func (m *addressModel) describeWithConstant(v *ir.Value) formula {
 	s, width := m.space, v.Type().Bits()
 	unsigned, _ := v.Arg(1).Uint64()
 	signed, _ := v.Arg(1).Int64()
-	c, power := omega.Unsigned(unsigned), omega.Pow2(int(min(unsigned, maxFormulaBits)))
+	c, power := poly.Unsigned(unsigned), poly.Pow2(int(min(unsigned, maxFormulaBits)))
 	switch op, shiftFits := v.Op(), unsigned < uint64(width); {
 	case op == ir.Shl && shiftFits:
 		return m.arithmetic(v, func(x, _ poly.Poly) poly.Poly { return x.Scale(power) }, v.Has(ir.NSW), v.Has(ir.NUW))
@@ -174,7 +173,7 @@ func (m *addressModel) describeMask(v *ir.Value, mask uint64) formula {
 	if bits.OnesCount64(mask) != high-low {
 		return noFormula()
 	}
-	s, unit := m.space, omega.Pow2(low)
+	s, unit := m.space, poly.Pow2(low)
 	if high == v.Type().Bits() {
 		return signedFormula(s.Floor(m.operand(v, 0, true), unit).Scale(unit))
 	}

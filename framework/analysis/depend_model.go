@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/depend"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
+	"github.com/llpass/llpass/internal/algebra/depend"
+	"github.com/llpass/llpass/internal/algebra/poly"
 )
 
 // An addressModel describes a function's integers and addresses to package
@@ -193,7 +192,7 @@ func (m *addressModel) unknown(v *ir.Value) formula {
 
 func unknownBounds(v *ir.Value) depend.Range {
 	if r, ok := RangeOf(v); ok && !r.IsEmpty() && !v.IsUndefined() {
-		return depend.Range{Lo: omega.N(r.SMin()), Hi: omega.N(r.SMax())}
+		return depend.Range{Lo: poly.IntOf(r.SMin()), Hi: poly.IntOf(r.SMax())}
 	}
 	return depend.Signed(v.Type().Bits())
 }

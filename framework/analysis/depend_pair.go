@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/depend"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
+	"github.com/llpass/llpass/internal/algebra/depend"
+	"github.com/llpass/llpass/internal/algebra/omega"
+	"github.com/llpass/llpass/internal/algebra/poly"
 )
 
 // A touch is one stretch of memory that an instruction reads or writes. A memcpy has two.

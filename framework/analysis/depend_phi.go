@@ -2,8 +2,7 @@ package analysis
 
 import (
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
+	"github.com/llpass/llpass/internal/algebra/poly"
 )
 
 // maxFormulaInputs is the most inputs of a phi that are compared.
@@ -48,7 +47,7 @@ func (m *addressModel) describeCounter(phi *ir.Value) formula {
 		return self
 	}
 	counted := m.loop(l)
-	step := s.Residue(next.residue.Sub(self.residue), omega.Pow2(width))
+	step := s.Residue(next.residue.Sub(self.residue), poly.Pow2(width))
 	if s.Varies(step, counted) {
 		return self
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/depend"
+	"github.com/llpass/llpass/internal/algebra/depend"
 )
 
 // A Dependence says in which iterations two instructions may touch the same

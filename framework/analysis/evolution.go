@@ -2,9 +2,8 @@ package analysis
 
 import (
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
-	"github.com/llpass/llpass/internal/symbolic"
+	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // An Evolution describes the integers and pointers of a function as expressions
@@ -90,7 +89,7 @@ func (ev *Evolution) Unsigned(v *ir.Value) Expr { return Expr{ev, ev.read(v, asU
 func (ev *Evolution) Const(n int64) Expr { return Expr{ev, poly.N(n)} }
 
 // Pow2 returns 2 to the power n.
-func (ev *Evolution) Pow2(n int) Expr { return Expr{ev, poly.Const(omega.Pow2(n))} }
+func (ev *Evolution) Pow2(n int) Expr { return Expr{ev, poly.Const(poly.Pow2(n))} }
 
 // Counter returns the number of times that l has taken a back edge since it was entered.
 func (ev *Evolution) Counter(l *Loop) Expr { return Expr{ev, poly.Of(ev.counter(l))} }
@@ -151,7 +150,7 @@ func (ev *Evolution) read(v *ir.Value, r reading) poly.Poly {
 		return nil
 	case v.Op() == ir.ConstInt && r == asUnsigned:
 		n, _ := v.Uint64()
-		return poly.Const(omega.Unsigned(n))
+		return poly.Const(poly.Unsigned(n))
 	case v.Op() == ir.ConstInt:
 		n, _ := v.Int64()
 		return poly.N(n)
@@ -198,7 +197,7 @@ func (ev *Evolution) leaf(v *ir.Value, known *readings) poly.Poly {
 		bounds := w.Interval()
 		// Poison that is frozen need not keep to its range, and facts about leaves hold everywhere.
 		if r, ok := RangeOf(v); ok && w.Signed && !r.IsFull() && !r.IsEmpty() && !MayBePoison(v) {
-			bounds = symbolic.Interval{Lo: omega.N(r.SMin()), Hi: omega.N(r.SMax())}
+			bounds = symbolic.Interval{Lo: poly.IntOf(r.SMin()), Hi: poly.IntOf(r.SMax())}
 		}
 		known.leaf = ev.table.NewLeaf(v, w, bounds)
 	}

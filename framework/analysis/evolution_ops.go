@@ -4,8 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
+	"github.com/llpass/llpass/internal/algebra/poly"
 )
 
 // derive reads v in terms of its operands. Where it cannot, the result is not
@@ -77,7 +76,7 @@ func (ev *Evolution) deriveArithmetic(v *ir.Value, r reading) poly.Poly {
 // shiftFactor returns the power of two that a shift by a constant stands for.
 func shiftFactor(v *ir.Value) poly.Poly {
 	if n, ok := v.Arg(1).Uint64(); ok && n < uint64(v.Type().Bits()) {
-		return poly.Const(omega.Pow2(int(n)))
+		return poly.Const(poly.Pow2(int(n)))
 	}
 	return poly.Invalid()
 }
@@ -97,7 +96,7 @@ func (ev *Evolution) deriveBits(v *ir.Value, r reading) poly.Poly {
 	case op == ir.UDiv && n > 0:
 		p = ev.table.Floor(ev.read(x, asUnsigned), ev.read(y, asUnsigned))
 	case op == ir.SDiv && signedN > 0:
-		if dividend := ev.read(x, asSigned); v.Has(ir.Exact) || omega.N(0).AtMost(ev.table.Interval(dividend).Lo) {
+		if dividend := ev.read(x, asSigned); v.Has(ir.Exact) || poly.IntOf(0).AtMost(ev.table.Interval(dividend).Lo) {
 			p = ev.table.Floor(dividend, poly.N(signedN))
 		}
 	case op == ir.URem && n > 0:
@@ -108,7 +107,7 @@ func (ev *Evolution) deriveBits(v *ir.Value, r reading) poly.Poly {
 	case op == ir.And && n > 0:
 		low, high := bits.TrailingZeros64(n), bits.Len64(n)
 		if bits.OnesCount64(n) == high-low {
-			unit := poly.Const(omega.Pow2(low))
+			unit := poly.Const(poly.Pow2(low))
 			p = ev.table.Floor(ev.reread(ev.read(x, modular), high, asUnsigned), unit).Mul(unit)
 		}
 	}
@@ -151,7 +150,7 @@ func (ev *Evolution) offset(gep *ir.Value, r reading) poly.Poly {
 		if r == modular && index.Type().Bits() >= width {
 			as = modular
 		}
-		sum = sum.Add(ev.read(index, as).Scale(omega.N(layout.SizeOf(t))))
+		sum = sum.Add(ev.read(index, as).Scale(poly.IntOf(layout.SizeOf(t))))
 	}
 	return sum
 }

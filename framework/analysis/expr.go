@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
-	"github.com/llpass/llpass/internal/symbolic"
+	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // An Expr is a true integer, which never overflows: a polynomial in opaque
@@ -100,7 +99,7 @@ func (e Expr) BigInt() *big.Int {
 	return nil
 }
 
-func toBig(c omega.Int) *big.Int {
+func toBig(c poly.Int) *big.Int {
 	if !c.Valid() {
 		return nil
 	}
@@ -186,7 +185,7 @@ func (e Expr) Parts() (ExprKind, []Expr) {
 		}
 		return ExprSum, parts
 	}
-	if coef := e.p[0].Coef; coef != omega.N(1) {
+	if coef := e.p[0].Coef; coef != poly.IntOf(1) {
 		parts = append(parts, Expr{e.ev, poly.Const(coef)})
 	}
 	for _, x := range slices.Backward(e.p[0].Vars()) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/poly"
-	"github.com/llpass/llpass/internal/symbolic"
+	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // Facts is what is known about expressions at one place: from the branches and

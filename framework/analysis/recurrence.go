@@ -2,7 +2,7 @@ package analysis
 
 import (
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/poly"
+	"github.com/llpass/llpass/internal/algebra/poly"
 )
 
 // maxPhiInputs is the most inputs of a phi that are compared with each other.

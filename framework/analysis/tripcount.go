@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/omega"
-	"github.com/llpass/llpass/internal/poly"
-	"github.com/llpass/llpass/internal/symbolic"
+	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // A Count says when a loop ends. Its expressions do not change while the loop
@@ -209,7 +208,7 @@ func (s *countSolver) untilMultiple(distance poly.Poly, width int) *exitCount {
 	}
 	gap := s.entry.Simplify(t.Wrap(start, symbolic.Window{Bits: width}))
 	last := t.Floor(gap, poly.N(size))
-	return s.finish(last, unwrapped, last.Scale(omega.N(size)).Sub(gap))
+	return s.finish(last, unwrapped, last.Scale(poly.IntOf(size)).Sub(gap))
 }
 
 // finish makes a count that rests on needs, and on conditions that must hold on every iteration.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/llpass/llpass/internal/wire"
+	"github.com/llpass/llpass/internal/protocol/wire"
 )
 
 // A fault is something that a plugin did wrong.

@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/suggest"
-	"github.com/llpass/llpass/internal/wire"
+	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // PassInfo describes a pass.
@@ -143,7 +143,7 @@ func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, er
 }
 
 func (h *Host) unknownPass(name string, known []string, broken error) error {
-	hint := suggest.Hint(name, append(known, namesOnPath()...))
+	hint := text.Hint(name, append(known, namesOnPath()...))
 	if _, ok := h.options.Config.Pipelines[name]; ok {
 		hint = fmt.Sprintf(" (it is a pipeline: write pipeline<%s>)", name)
 	} else if slices.Contains(namesOnPath(), name) {

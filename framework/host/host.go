@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/launch"
+	"github.com/llpass/llpass/internal/protocol/client"
 )
 
 // Options configure a Host. The zero value finds plugins on PATH only.
@@ -90,7 +90,7 @@ type processKey struct {
 }
 
 type process struct {
-	*launch.Process
+	*client.Process
 	provider *provider
 }
 
@@ -159,12 +159,12 @@ func (h *Host) start(ctx context.Context, from *provider) (*process, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(h.closing, cancel)()
-	spec := launch.Spec{Command: from.command(), SHA256: from.SHA256, Timeout: h.timeout(from, startTimeout)}
+	spec := client.Spec{Command: from.command(), SHA256: from.SHA256, Timeout: h.timeout(from, startTimeout)}
 	if from == h.bundled {
 		spec.Timeout = max(spec.Timeout, startTimeout) // a short limit is meant for passes
 	}
-	started, err := launch.Start(ctx, spec)
-	if e, ok := errors.AsType[*launch.StartError](err); ok {
+	started, err := client.Start(ctx, spec)
+	if e, ok := errors.AsType[*client.StartError](err); ok {
 		return nil, &Failure{Plugin: from.name, Reason: e.Reason, Stack: excerpt(e.Output)}
 	}
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 func division(name string, by int) string {
@@ -22,7 +22,7 @@ func division(name string, by int) string {
 
 var sample = division("first", 8) + "; kept\n" + division("victim", 64) + division("last", 12)
 
-func testPlugin(t testing.TB) string { return testenv.Build(t, "./internal/testplugin") }
+func testPlugin(t testing.TB) string { return testenv.Build(t, "./internal/testing/testplugin") }
 
 // newHost serves the test passes as a plugin like any other, unless options has a source of passes.
 func newHost(t testing.TB, options host.Options) *host.Host {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/llpass/llpass/internal/llvmtool"
+	"github.com/llpass/llpass/internal/sys/llvmtool"
 )
 
 // llvmTimeout is longer than a plugin's, as opt answers only when it has done everything.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/suggest"
-	"github.com/llpass/llpass/internal/wire"
+	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // A node is a step whose pass has been found and whose options are checked.
@@ -177,7 +177,7 @@ func unknownOption(p *wire.Pass, name string) error {
 			names = append(names, "no-"+o.Name)
 		}
 	}
-	hint := suggest.Hint(name, names)
+	hint := text.Hint(name, names)
 	if len(names) == 0 {
 		hint = " (it has none)"
 	} else if hint == "" {

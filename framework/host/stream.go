@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/llpass/llpass/internal/wire"
+	"github.com/llpass/llpass/internal/protocol/wire"
 )
 
 // A batch is large enough that its round trip costs little, and small enough

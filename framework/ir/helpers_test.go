@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/linediff"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 func parse(t testing.TB, text string) *ir.Module {
@@ -93,7 +93,7 @@ func optComplaint(t *testing.T, release int, text string) string {
 
 func difference(want, got string) string {
 	var out strings.Builder
-	for _, line := range linediff.Diff([]byte(want), []byte(got)) {
+	for _, line := range text.Diff([]byte(want), []byte(got)) {
 		out.WriteString(string(line.Op) + line.Text + "\n")
 	}
 	return out.String()

@@ -14,7 +14,7 @@ import (
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/llirbridge"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 	"github.com/llpass/llpass/plugins/instsimplify"
 	"github.com/llpass/llpass/plugins/mem2reg"
 )

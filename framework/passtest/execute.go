@@ -7,7 +7,7 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
-	"github.com/llpass/llpass/internal/refine"
+	"github.com/llpass/llpass/internal/interp/refine"
 )
 
 const (

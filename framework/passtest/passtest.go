@@ -46,7 +46,7 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/pass"
-	"github.com/llpass/llpass/internal/linediff"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -127,7 +127,7 @@ func compareGolden(file string, input, got []byte, update bool) error {
 func difference(want, got []byte) string {
 	const around = 3
 	var out strings.Builder
-	lines := linediff.Diff(want, got)
+	lines := text.Diff(want, got)
 	shown := 0
 	for i, line := range lines {
 		if line.Op == ' ' {

@@ -11,9 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/llpass/llpass/internal/suggest"
-	"github.com/llpass/llpass/internal/textfile"
-	"github.com/llpass/llpass/internal/tomlfile"
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // formatVersion is the newest value of the optional key "version".
@@ -24,12 +23,12 @@ const formatVersion = 1
 func Load(path string) (*Config, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, textfile.ReadError(path, err)
+		return nil, files.ReadError(path, err)
 	}
 	defer f.Close()
 	text, err := io.ReadAll(io.LimitReader(f, maxText+1))
 	if err != nil {
-		return nil, textfile.ReadError(path, err)
+		return nil, files.ReadError(path, err)
 	}
 	c, err := Decode(path, text)
 	if err != nil {
@@ -50,7 +49,7 @@ func Load(path string) (*Config, error) {
 // not follow references to other pipelines, as another Config may define them:
 // see [Config.With] and [Config.Check].
 func Decode(name string, text []byte) (*Config, error) {
-	top, err := tomlfile.Decode(name, text)
+	top, err := files.DecodeTOML(name, text)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +106,7 @@ func (d *decoder) table(path string, v any, keys ...string) map[string]any {
 	t := as[map[string]any](d, path, v)
 	for _, key := range sortedKeys(t) {
 		if !slices.Contains(keys, key) {
-			hint := suggest.Hint(key, keys)
+			hint := text.Hint(key, keys)
 			if hint == "" {
 				hint = " (the keys here are " + strings.Join(keys, ", ") + ")"
 			}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/llpass/llpass/internal/suggest"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // Limits, far above real use, past which input is refused.
@@ -106,7 +106,7 @@ func (c *Config) With(other *Config) *Config {
 func (c *Config) Lookup(name string) (Pipeline, error) {
 	p, ok := c.Pipelines[name]
 	if !ok {
-		return p, fmt.Errorf("unknown pipeline %q%s", name, suggest.Hint(name, sortedKeys(c.Pipelines)))
+		return p, fmt.Errorf("unknown pipeline %q%s", name, text.Hint(name, sortedKeys(c.Pipelines)))
 	}
 	return p, nil
 }

@@ -22,9 +22,9 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/llpass/llpass/framework/pass"
-	"github.com/llpass/llpass/internal/gctune"
-	"github.com/llpass/llpass/internal/runner"
-	"github.com/llpass/llpass/internal/wire"
+	"github.com/llpass/llpass/internal/protocol/server"
+	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/self"
 )
 
 const (
@@ -40,7 +40,7 @@ const (
 // Nothing may write to standard output before Serve is called. What a pass
 // prints afterwards is shown to the user on standard error.
 func Serve(passes ...*pass.Pass) {
-	server, err := runner.NewServer(passes)
+	server, err := server.NewServer(passes)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "plugin.Serve:", err)
 		os.Exit(1)
@@ -50,7 +50,7 @@ func Serve(passes ...*pass.Pass) {
 		os.Exit(2)
 	}
 	debug.SetMaxStack(maxStack)
-	gctune.Headroom(heapHeadroom)
+	self.GCHeadroom(heapHeadroom)
 	go exitWithHost()
 
 	goplugin.Serve(&goplugin.ServeConfig{
@@ -114,7 +114,7 @@ func exit() {
 // directOutput undoes go-plugin's redirection of os.Stdout and os.Stderr into
 // a gRPC stream, which loses the last words of a process that dies.
 type directOutput struct {
-	*runner.Server
+	*server.Server
 	stdout, stderr *os.File
 	once           sync.Once
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 // BenchmarkPrograms parses and runs the programs of llpass bench.

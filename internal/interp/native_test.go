@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 func TestProgramsBehaveAsNativeOnes(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/ir"
-	"github.com/llpass/llpass/internal/llvmtool"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 // The fast paths must agree with the definitions on big numbers, poison and all.

@@ -13,8 +13,7 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/passtest"
-	"github.com/llpass/llpass/internal/doctest"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 	"github.com/llpass/llpass/plugins/da"
 )
 
@@ -210,4 +209,4 @@ func TestDependencesThatMustBeFound(t *testing.T) {
 	}
 }
 
-func TestManual(t *testing.T) { doctest.Run(t, "docs/passes.md", t.TempDir()) }
+func TestManual(t *testing.T) { testenv.RunManual(t, "docs/passes.md", t.TempDir()) }

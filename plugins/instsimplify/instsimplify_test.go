@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/passtest"
-	"github.com/llpass/llpass/internal/exprgen"
+	"github.com/llpass/llpass/internal/testing/irgen"
 )
 
 var programs = flag.Uint64("programs", 800, "random programs to try")
@@ -17,7 +17,7 @@ func TestFiles(t *testing.T) { passtest.Run(t, Pass, "testdata") }
 func TestRandomPrograms(t *testing.T) {
 	var compared uint64
 	for seed := range *programs {
-		program := exprgen.New(seed)
+		program := irgen.NewExpr(seed)
 		out := passtest.Check(t, passtest.Case{IR: program.IR, Calls: program.Calls()}, Pass)
 		if compared += uint64(out.Compared); out.After > out.Before {
 			t.Fatalf("seed %d: %d instructions became %d", seed, out.Before, out.After)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/passtest"
-	"github.com/llpass/llpass/internal/loopgen"
+	"github.com/llpass/llpass/internal/testing/irgen"
 	"github.com/llpass/llpass/plugins/lcssa"
 	"github.com/llpass/llpass/plugins/mem2reg"
 )
@@ -27,5 +27,5 @@ func TestGenerated(t *testing.T) {
 		}
 		return nil
 	}
-	loopgen.Check(t, *seeds, isClosed, mem2reg.Pass, lcssa.Pass)
+	irgen.CheckLoops(t, *seeds, isClosed, mem2reg.Pass, lcssa.Pass)
 }

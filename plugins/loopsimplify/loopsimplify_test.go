@@ -8,7 +8,7 @@ import (
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/passtest"
 	"github.com/llpass/llpass/framework/transform"
-	"github.com/llpass/llpass/internal/loopgen"
+	"github.com/llpass/llpass/internal/testing/irgen"
 	"github.com/llpass/llpass/plugins/loopsimplify"
 	"github.com/llpass/llpass/plugins/mem2reg"
 )
@@ -24,5 +24,5 @@ func TestGenerated(t *testing.T) {
 		}
 		return nil
 	}
-	loopgen.Check(t, *seeds, isSimplified, mem2reg.Pass, loopsimplify.Pass)
+	irgen.CheckLoops(t, *seeds, isSimplified, mem2reg.Pass, loopsimplify.Pass)
 }

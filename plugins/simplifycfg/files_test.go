@@ -11,7 +11,7 @@ import (
 
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/passtest"
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 	"github.com/llpass/llpass/plugins/mem2reg"
 	"github.com/llpass/llpass/plugins/simplifycfg"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llpass/llpass/internal/testenv"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 // BenchmarkTableExtras compares the CPU time of programs whose switches only llpass makes tables of.

@@ -1,7 +1,0 @@
-package launch
-
-import "syscall"
-
-func processAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
-}

@@ -1,0 +1,223 @@
+package client
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A child is a process with its pipes.
+type child struct {
+	cmd       *exec.Cmd
+	starting  context.Context // ends the wait for the handshake
+	socketDir string
+	handshake string // the first line of standard output
+	output    output
+
+	started chan struct{} // closed once cmd.Process is set
+	exited  chan struct{} // closed once cmd.ProcessState is set
+	drained sync.WaitGroup
+	pipes   []*os.File // the host's ends
+}
+
+func newChild(ctx context.Context, cmd *exec.Cmd) *child {
+	c := &child{cmd: cmd, starting: ctx, started: make(chan struct{}), exited: make(chan struct{})}
+	c.output.onFlood = c.kill
+	return c
+}
+
+// start runs the command and waits for its first line.
+func (c *child) start() error {
+	lifeline, held, err1 := os.Pipe()
+	stdout, theirStdout, err2 := os.Pipe()
+	stderr, theirStderr, err3 := os.Pipe()
+	c.pipes = []*os.File{held, stdout, stderr}
+	err := errors.Join(err1, err2, err3)
+	if err == nil {
+		c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = lifeline, theirStdout, theirStderr
+		c.cmd.SysProcAttr = processAttributes()
+		result := make(chan error)
+		go c.supervise(result)
+		err = <-result
+	}
+	closeAll(lifeline, theirStdout, theirStderr)
+	if err != nil {
+		return err
+	}
+	first := make(chan string, 1)
+	c.drained.Go(func() { _, _ = io.Copy(&c.output, stderr) })
+	c.drained.Go(func() {
+		r := bufio.NewReader(stdout)
+		line, _ := r.ReadSlice('\n')
+		first <- string(line)
+		_, _ = io.Copy(&c.output, r)
+	})
+	select {
+	case c.handshake = <-first:
+		return nil
+	case <-c.starting.Done():
+		return c.starting.Err()
+	}
+}
+
+// supervise starts the process and waits for it on one thread, because Linux
+// sends the parent-death signal when the starting thread ends.
+func (c *child) supervise(result chan<- error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer close(c.exited)
+	if err := c.cmd.Start(); err != nil {
+		result <- err
+		return
+	}
+	close(c.started)
+	result <- nil
+	_ = c.cmd.Wait()
+	killGroup(c.cmd.Process) // its children, now, before the group's number can be reused
+}
+
+func (c *child) kill() {
+	if isClosed(c.started) && !c.Exited() {
+		killGroup(c.cmd.Process)
+	}
+}
+
+func (c *child) stop() {
+	if isClosed(c.started) {
+		c.kill()
+		<-c.exited
+	}
+	// A child that left the process group may hold the pipes for ever.
+	giveUp := time.AfterFunc(time.Second, func() { closeAll(c.pipes...) })
+	c.drained.Wait()
+	giveUp.Stop()
+	closeAll(c.pipes...)
+}
+
+func (c *child) removeSocket() {
+	if c.socketDir != "" {
+		_ = os.RemoveAll(c.socketDir)
+	}
+}
+
+// CloseInput closes the process's standard input, as the host's death would.
+func (c *child) CloseInput() { closeAll(c.pipes[0]) }
+
+// PID returns the process's id.
+func (c *child) PID() int { return c.cmd.Process.Pid }
+
+// Exited reports whether the process has ended.
+func (c *child) Exited() bool { return isClosed(c.exited) }
+
+// AwaitExit reports whether the process ends within the given time.
+func (c *child) AwaitExit(limit time.Duration) bool {
+	select {
+	case <-c.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// Ending says how the process ended, which it must have.
+func (c *child) Ending() string {
+	state := c.cmd.ProcessState
+	switch {
+	case c.output.flooded():
+		return floodReason
+	case state.Exited():
+		return fmt.Sprintf("exited with status %d", state.ExitCode())
+	}
+	return "was killed (" + state.String() + ")"
+}
+
+// TakeOutput returns what the process has printed since the last call.
+func (c *child) TakeOutput() string { return c.output.take() }
+
+func isClosed(c chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+func closeAll(files ...*os.File) {
+	for _, f := range files {
+		_ = f.Close()
+	}
+}
+
+// maxOutput is how much a plugin may print during one stream.
+const (
+	maxOutput   = 16 << 20
+	floodReason = "flooded its standard output or error, past the limit of 16 MiB"
+)
+
+// An output collects what a process prints.
+type output struct {
+	onFlood func()
+
+	mu    sync.Mutex
+	text  []byte
+	flood bool
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.text)+len(p) <= maxOutput {
+		o.text = append(o.text, p...)
+	} else if !o.flood {
+		o.flood = true
+		o.onFlood()
+	}
+	return len(p), nil
+}
+
+func (o *output) flooded() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.flood
+}
+
+func (o *output) take() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	text := o.text
+	if o.text = nil; o.flood {
+		text = text[:min(len(text), 400)]
+	}
+	return string(text)
+}
+
+// A pluginRunner shows a child to go-plugin, which gets to read the handshake
+// line and nothing else: its own readers lose output and block on long lines.
+type pluginRunner struct{ c *child }
+
+func (r pluginRunner) Start(context.Context) error   { return r.c.start() }
+func (r pluginRunner) Wait(context.Context) error    { <-r.c.exited; return nil }
+func (r pluginRunner) Kill(context.Context) error    { return nil } // Start stops it, once it has seen why it failed
+func (r pluginRunner) Stdout() io.ReadCloser         { return io.NopCloser(strings.NewReader(r.c.handshake)) }
+func (r pluginRunner) Stderr() io.ReadCloser         { return io.NopCloser(strings.NewReader("")) }
+func (r pluginRunner) Name() string                  { return r.c.cmd.Path }
+func (r pluginRunner) ID() string                    { return strconv.Itoa(r.c.PID()) }
+func (pluginRunner) Diagnose(context.Context) string { return "" }
+
+func (pluginRunner) PluginToHost(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func (pluginRunner) HostToPlugin(network, address string) (string, string, error) {
+	return network, address, nil
+}

@@ -1,0 +1,217 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/internal/protocol/wire"
+)
+
+// A worker takes units through the plan, one at a time.
+type worker struct {
+	*plan
+	times *wire.Times
+	epoch time.Time
+	lap   time.Duration // when the phase in progress began, since epoch
+	// counters are summed over a batch, as there are thousands of functions.
+	counters []*wire.Counter
+	// texts holds the changed functions of a batch until the reply has been sent.
+	texts []byte
+
+	unit   *wire.Unit
+	result *wire.Result
+	// settled holds, by step.twin, one more than the version of the function
+	// on which that step did nothing. It need not run again until that changes.
+	settled []uint64
+}
+
+func newWorker(p *plan) *worker {
+	return &worker{plan: p, epoch: time.Now(), settled: make([]uint64, len(p.passes))}
+}
+
+// charge adds the time since the last charge to an account.
+func (w *worker) charge(account *int64) {
+	now := time.Since(w.epoch)
+	*account += int64(now - w.lap)
+	w.lap = now
+}
+
+func (w *worker) answer(units []*wire.Unit) *wire.Reply {
+	w.times, w.lap, w.counters = &wire.Times{Steps: make([]int64, len(w.passes))}, time.Since(w.epoch), nil
+	w.texts = w.texts[:0]
+	reply := &wire.Reply{Results: make([]*wire.Result, len(units)), Times: w.times}
+	var sound *wire.Result
+	for i, unit := range units {
+		w.unit, w.result = unit, &wire.Result{Id: unit.Id}
+		w.runUnit()
+		if reply.Results[i] = w.result; w.result.Status <= wire.Status_STATUS_CHANGED {
+			sound = w.result
+		}
+	}
+	if sound != nil {
+		sound.Counters = w.counters
+	}
+	return reply
+}
+
+func (w *worker) runUnit() {
+	fail := func(status wire.Status, reason, stack string) {
+		w.result = &wire.Result{Id: w.unit.Id, Status: status, Reason: []byte(reason), Stack: []byte(stack)}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			fail(wire.Status_STATUS_FAILED, fmt.Sprint("panic: ", cause), panicStack())
+		}
+	}()
+	run := w.runFunc
+	if w.module {
+		run = w.runModule
+	}
+	err := run()
+	if unread, ok := errors.AsType[unsupported](err); ok {
+		fail(wire.Status_STATUS_UNSUPPORTED, string(unread), "")
+	} else if err != nil {
+		fail(wire.Status_STATUS_FAILED, err.Error(), "")
+	}
+}
+
+// panicStack returns the frames between a panic and this package.
+func panicStack() string {
+	stack := string(debug.Stack())
+	if _, rest, ok := strings.Cut(stack, "\npanic("); ok {
+		stack = strings.SplitN(rest, "\n", 3)[2]
+	}
+	stack, _, _ = strings.Cut(stack, "\ngithub.com/llpass/llpass/internal/protocol/server.")
+	return stack
+}
+
+// An unsupported error says what in the input this plugin does not know.
+type unsupported string
+
+func (u unsupported) Error() string { return string(u) }
+
+func readError(err error) error {
+	if e, ok := errors.AsType[*ir.Error](err); ok && e.Unsupported {
+		return unsupported(e.Msg)
+	}
+	return fmt.Errorf("cannot read its input: %w", err)
+}
+
+func (w *worker) runFunc() error {
+	if w.contextErr != nil {
+		return readError(w.contextErr)
+	}
+	f, err := w.context.ParseFunc(w.unit.Text)
+	w.charge(&w.times.Parse)
+	if err != nil {
+		return readError(err)
+	}
+	clear(w.settled)
+	if err := w.runSteps(w.steps, f, f.Attrs().Has("optnone")); err != nil {
+		return err
+	}
+	if f.Changed() {
+		err = f.Verify()
+		w.charge(&w.times.Verify)
+		if err != nil {
+			return fmt.Errorf("it made invalid IR: %w", err)
+		}
+		w.result.Status = wire.Status_STATUS_CHANGED
+		start := len(w.texts)
+		w.texts, err = f.AppendText(slices.Grow(w.texts, len(w.unit.Text)))
+		w.result.Text = slices.Clip(w.texts[start:])
+	}
+	f.Release() // not after a failure, which may have left its storage in any state
+	w.charge(&w.times.Print)
+	return err
+}
+
+func (w *worker) runSteps(steps []*step, f *ir.Func, optnone bool) error {
+	for _, s := range steps {
+		for range s.turns {
+			before := f.Version()
+			if err := w.runSteps(s.repeat, f, optnone); err != nil {
+				return err
+			}
+			if f.Version() == before {
+				break
+			}
+		}
+		before := f.Version()
+		switch {
+		case s.pass == nil, slices.Contains(w.unit.SkipSteps, s.id), w.settled[s.twin] == before+1:
+			continue
+		case optnone && !s.pass.Required:
+			w.result.SkippedOptnone = true
+			continue
+		}
+		said, err := s.configured.RunFunc(f, w.request)
+		w.charge(&w.times.Steps[s.id])
+		if err != nil {
+			return err
+		}
+		if f.Version() == before && len(said.Output) == 0 {
+			w.settled[s.twin] = before + 1
+		}
+		w.record(s, said)
+	}
+	return nil
+}
+
+func (w *worker) runModule() error {
+	m, err := ir.Parse("module", w.unit.Text)
+	w.charge(&w.times.Parse)
+	if err != nil {
+		return readError(err)
+	}
+	said, err := w.steps[0].configured.RunModule(m, w.request)
+	w.charge(&w.times.Steps[0])
+	if err != nil {
+		return err
+	}
+	w.record(w.steps[0], said)
+	// The host verifies a whole module's text, and sees whether it is new.
+	w.result.Status = wire.Status_STATUS_CHANGED
+	w.result.Text, err = m.Text()
+	w.charge(&w.times.Print)
+	return err
+}
+
+// record adds what a step said to the result.
+func (w *worker) record(s *step, said pass.Result) {
+	if w.result.Printed == nil {
+		w.result.Printed = said.Output // it can be tens of megabytes
+	} else {
+		w.result.Printed = append(w.result.Printed, said.Output...)
+	}
+	for _, r := range said.Remarks {
+		remark := &wire.Remark{Step: s.id, Kind: remarkKind(r), Name: r.Name, Message: []byte(r.Message), DebugLoc: r.DebugLoc}
+		if w.module {
+			remark.Function = []byte(r.Func)
+		}
+		w.result.Remarks = append(w.result.Remarks, remark)
+	}
+	for _, c := range said.Counters {
+		i := slices.IndexFunc(w.counters, func(sum *wire.Counter) bool { return sum.Step == s.twin && sum.Name == c.Name })
+		if i < 0 {
+			i, w.counters = len(w.counters), append(w.counters, &wire.Counter{Step: s.twin, Name: c.Name})
+		}
+		w.counters[i].Value += c.N
+	}
+}
+
+func remarkKind(r pass.Remark) wire.RemarkKind {
+	switch r.Kind {
+	case pass.Applied:
+		return wire.RemarkKind_REMARK_KIND_APPLIED
+	case pass.Missed:
+		return wire.RemarkKind_REMARK_KIND_MISSED
+	}
+	return wire.RemarkKind_REMARK_KIND_ANALYSIS
+}

@@ -1,0 +1,223 @@
+package measure
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/sys/files"
+)
+
+// WorkerCommand is the subcommand of llpass that calls [Work].
+const WorkerCommand = "measure"
+
+// The worker's modes. The first has a version, as two releases may meet.
+const (
+	countMode = "count-v1"
+	peakMode  = "peak"
+)
+
+// A job goes to a worker as one line, and its answer comes back as one, among
+// whatever the host's login scripts print.
+type answer struct {
+	ID      int
+	Outcome *Outcome
+}
+
+const linePrefix = "llpass:"
+
+func encodeLine(w io.Writer, value any) error {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(value); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "%s%s\n", linePrefix, base64.StdEncoding.EncodeToString(data.Bytes()))
+	return err
+}
+
+func decodeLine(line string, value any) error {
+	_, encoded, ok := strings.Cut(strings.TrimSpace(line), linePrefix)
+	if !ok {
+		return errors.New("not a message of llpass")
+	}
+	return gob.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded))).Decode(value)
+}
+
+func checkHosts(path string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return files.ReadError(path, err)
+	}
+	for line := range strings.Lines(string(text)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			if _, err := exec.LookPath("parallel"); err != nil {
+				return errors.New("-hosts needs GNU parallel on PATH (Debian: parallel)")
+			}
+			return nil
+		}
+	}
+	return fmt.Errorf("%s names no host", path)
+}
+
+// runOnHosts fills in outcomes. A job whose host dies is sent again, as long as any host answers.
+func (m *Meter) runOnHosts(ctx context.Context, jobs []*job, outcomes []*Outcome, done func()) error {
+	const patience = 2 // rounds without an answer
+	left, fruitless := len(jobs), 0
+	for round := 0; left > 0; round++ {
+		before := left
+		said, err := m.parallel(ctx, jobs, outcomes, round > 0, func() { left--; done() })
+		if err != nil {
+			return err
+		}
+		if fruitless++; left < before {
+			fruitless = 0
+		}
+		if fruitless == patience {
+			return fmt.Errorf("the hosts in %s left %d of %d programs uncounted; each needs this llpass on PATH, and ssh without a password%s",
+				m.options.Hosts, left, len(jobs), indented(said))
+		}
+	}
+	return nil
+}
+
+// parallel offers the hosts each job that has no outcome yet, and returns their messages.
+func (m *Meter) parallel(ctx context.Context, jobs []*job, outcomes []*Outcome, dropDead bool, done func()) ([]byte, error) {
+	input, longest, err := m.writeJobs(jobs, outcomes)
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(filepath.Dir(input.Name()))
+	defer input.Close()
+
+	args := []string{"--plain", "--sshloginfile", absolute(m.options.Hosts), "--pipe", "-N1", "--block", strconv.FormatInt(longest+1, 10), "--retries", "3"}
+	if dropDead {
+		args = append(args, "--filter-hosts")
+	}
+	// A host that has llpass where this one does needs nothing on its PATH.
+	worker := shell.Join([]string{"llpass", WorkerCommand, countMode})
+	if path, err := exec.LookPath(m.options.Llpass); err == nil {
+		path = shell.Quote(absolute(path))
+		worker = fmt.Sprintf("if test -x %s; then %[1]s %s %s; else %s; fi", path, WorkerCommand, countMode, worker)
+	}
+	var said bytes.Buffer
+	cmd := exec.CommandContext(ctx, "parallel", append(args, worker)...)
+	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = input, &said, time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // it ends its jobs
+	answers, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	for lines := bufio.NewReader(answers); ; {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			break
+		}
+		var a answer
+		if decodeLine(line, &a) == nil && a.Outcome != nil && 0 <= a.ID && a.ID < len(jobs) && outcomes[a.ID] == nil {
+			outcomes[a.ID] = a.Outcome
+			done()
+		}
+	}
+	_ = cmd.Wait() // the missing answers tell what failed
+	return said.Bytes(), ctx.Err()
+}
+
+// writeJobs returns an open file with a line for each job that has no outcome.
+func (m *Meter) writeJobs(jobs []*job, outcomes []*Outcome) (input *os.File, longest int64, err error) {
+	dir, err := m.newDir()
+	if err != nil {
+		return nil, 0, err
+	}
+	if input, err = os.Create(filepath.Join(dir, "jobs")); err != nil {
+		return nil, 0, err
+	}
+	var start, end int64
+	for i := 0; i < len(jobs) && err == nil; i++ {
+		if outcomes[i] != nil {
+			continue
+		}
+		sent := *jobs[i]
+		if sent.ID = i; sent.dir != "" {
+			sent.Files, err = readFiles(sent.dir)
+		}
+		if err == nil {
+			err = encodeLine(input, &sent)
+		}
+		end, _ = input.Seek(0, io.SeekCurrent)
+		longest, start = max(longest, end-start), end
+	}
+	if err == nil {
+		_, err = input.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		input.Close()
+	}
+	return input, longest, err
+}
+
+// Work is the body of llpass's worker command.
+func Work(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+	if len(args) > 2 && args[0] == peakMode {
+		cmd := exec.CommandContext(ctx, args[2], args[3:]...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+		if err := cmd.Run(); err != nil {
+			return err
+		}
+		peak, ok := peakBytes(cmd.ProcessState)
+		if !ok {
+			return errors.New("this system does not report peak memory")
+		}
+		return os.WriteFile(args[1], strconv.AppendInt(nil, peak, 10), 0o600)
+	}
+	if len(args) != 1 || args[0] != countMode {
+		return fmt.Errorf("this worker speaks %s, not %q: install the same llpass on every host", countMode, args)
+	}
+	line, err := io.ReadAll(stdin)
+	if err != nil {
+		return err
+	}
+	j := &job{}
+	if err := decodeLine(string(line), j); err != nil {
+		return fmt.Errorf("cannot read the job: %w", err)
+	}
+	outcome, err := j.runAway(ctx)
+	if err != nil {
+		return err
+	}
+	return encodeLine(stdout, answer{j.ID, outcome})
+}
+
+// runAway runs a job that has come from another host.
+func (j *job) runAway(ctx context.Context) (outcome *Outcome, err error) {
+	if j.CounterVersion != "" {
+		if version, _ := toolVersion(ctx, j.Counter); version != j.CounterVersion {
+			return nil, fmt.Errorf("this host has %s %q, not %q, so its counts would differ", j.Counter, version, j.CounterVersion)
+		}
+	}
+	if j.Counter == Perf && !perfWorks(ctx) {
+		return nil, errors.New("perf cannot count instructions on this host")
+	}
+	if j.dir, err = tempDir(); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(j.dir)
+	if err := writeFiles(j.dir, j.Files); err != nil {
+		return nil, err
+	}
+	return j.run(ctx)
+}

@@ -1,0 +1,210 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/tool/tune"
+)
+
+// An axis places ratios to a baseline between two coordinates. Its scale is
+// logarithmic, so that halving and doubling look as large as each other.
+type axis struct {
+	low, high float64 // logarithms
+	from, to  float64
+}
+
+func newAxis(ratios []float64, from, to float64) axis {
+	a := axis{from: from, to: to}
+	for _, ratio := range ratios {
+		if ratio > 0 {
+			a.low, a.high = min(a.low, math.Log(ratio)), max(a.high, math.Log(ratio))
+		}
+	}
+	margin := max((a.high-a.low)*0.04, 0.002)
+	a.low, a.high = a.low-margin, a.high+margin
+	return a
+}
+
+func (a axis) at(ratio float64) float64 {
+	share := (max(math.Log(ratio), a.low) - a.low) / (a.high - a.low)
+	return round(a.from + share*(a.to-a.from))
+}
+
+func round(coordinate float64) float64 { return math.Round(coordinate*10) / 10 }
+
+// A label is text at a place on an axis.
+type label struct {
+	At         float64
+	Text, Full string
+}
+
+// ticks returns round ratios that are at least gap apart, preferring the roundest.
+func (a axis) ticks(gap float64) []label {
+	ratios := []float64{1, 10, 0.1, 100, 0.01, 1000, 2, 0.5, 5, 0.2, 20, 50, 3, 1.5}
+	for _, step := range []float64{0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002} {
+		for i := 1.0; i <= 4; i++ {
+			ratios = append(ratios, 1-i*step, 1+i*step)
+		}
+	}
+	var ticks []label
+	for _, ratio := range ratios {
+		at, position := a.at(ratio), math.Log(ratio)
+		if position < a.low || position > a.high || slices.ContainsFunc(ticks, func(t label) bool { return math.Abs(t.At-at) < gap }) {
+			continue
+		}
+		text := fmt.Sprintf("%+.3g%%", (ratio-1)*100)
+		if ratio == 1 {
+			text = "0"
+		} else if ratio >= 2 {
+			text = fmt.Sprintf("%g×", ratio)
+		}
+		ticks = append(ticks, label{At: at, Text: text})
+	}
+	return ticks
+}
+
+func percent(ratio float64) string { return fmt.Sprintf("%+.2f%%", (ratio-1)*100) }
+
+// A barChart shows each cell of a table as a change from its row's baseline.
+type barChart struct {
+	Height, Bottom, Zero float64
+	Ticks, Rows          []label
+	Bars                 []bar
+	// Bands are the intervals of the baseline itself.
+	Bands  []bar
+	Legend []bar
+}
+
+type bar struct {
+	X, Y, Width, Height, Middle float64
+	Series                      int
+	Faint                       bool // the change is not significant
+	Low, High                   float64
+	Text, Tip                   string
+}
+
+const (
+	plotLeft, plotRight = 112.0, 368.0 // of 440
+	barHeight, rowGap   = 13.0, 9.0
+	longestName         = 16
+	colours             = 6
+)
+
+func newBarChart(t results.Table) *barChart {
+	rows := slices.DeleteFunc(t.AllRows(), func(row results.Row) bool { return row.Cells[0] == nil || row.Cells[0].Value == 0 })
+	if len(t.Columns) < 2 || len(rows) == 0 {
+		return nil
+	}
+	var ratios []float64
+	for _, row := range rows {
+		for _, cell := range row.Cells {
+			if cell != nil && cell.Change != nil {
+				ratios = append(ratios, cell.Change.Ratio)
+			}
+			if cell != nil && cell.Interval != nil {
+				ratios = append(ratios, cell.Interval.Low/row.Cells[0].Value, cell.Interval.High/row.Cells[0].Value)
+			}
+		}
+	}
+	x := newAxis(ratios, plotLeft, plotRight)
+	c := &barChart{Zero: x.at(1), Ticks: x.ticks(44)}
+	for i, name := range t.Columns[1:] {
+		c.Legend = append(c.Legend, bar{Series: i % colours, Text: name})
+	}
+	y, height := rowGap/2, barHeight*float64(len(t.Columns)-1)
+	for _, row := range rows {
+		c.Rows = append(c.Rows, label{At: y + height/2, Text: shorten(results.Printable(row.Name)), Full: row.Name})
+		base := row.Cells[0]
+		if base.Interval != nil {
+			low, high := x.at(base.Interval.Low/base.Value), x.at(base.Interval.High/base.Value)
+			c.Bands = append(c.Bands, bar{X: low, Y: y - 2, Width: round(high - low), Height: height + 3})
+		}
+		for i, cell := range row.Cells[1:] {
+			if cell != nil && cell.Change != nil {
+				b := newBar(x, cell, base.Value, y+float64(i)*barHeight)
+				b.Series, b.Tip = i%colours, row.Name+" under "+t.Columns[i+1]+": "+percent(cell.Change.Ratio)
+				c.Bars = append(c.Bars, b)
+			}
+		}
+		y += height + rowGap
+	}
+	c.Bottom, c.Height = y, y+18
+	return c
+}
+
+func newBar(x axis, cell *results.Cell, base, y float64) bar {
+	zero, end := x.at(1), x.at(cell.Change.Ratio)
+	b := bar{
+		X: min(zero, end), Y: y, Width: round(math.Abs(end - zero)), Height: barHeight - 1, Middle: y + (barHeight-1)/2,
+		Faint: !cell.Change.Significant, Text: cell.Brief(),
+	}
+	if cell.Interval != nil {
+		b.Low, b.High = x.at(cell.Interval.Low/base), x.at(cell.Interval.High/base)
+	}
+	return b
+}
+
+func shorten(name string) string {
+	if runes := []rune(name); len(runes) > longestName {
+		return string(runes[:longestName-1]) + "…"
+	}
+	return name
+}
+
+// A tuningChart shows the score of each trial, and the best so far as a line.
+type tuningChart struct {
+	Objective       string
+	Scores, Numbers []label
+	Dots            []dot
+	Line            string
+	Best            *tune.Trial
+	Rejected        int
+}
+
+type dot struct {
+	X, Y       float64
+	Class, Tip string
+}
+
+func newTuningChart(t *tune.History) *tuningChart {
+	const left, right, top, bottom = 56.0, 1230.0, 16.0, 150.0 // of 1240 by 170
+	scores := []float64{1}
+	for _, trial := range t.Trials {
+		if trial.Rejected == "" && trial.Score > 0 {
+			scores = append(scores, trial.Score)
+		}
+	}
+	// A few dreadful trials must not flatten the gains, so they sit on the top edge.
+	best := slices.Min(scores)
+	worst := min(slices.Max(scores), max(1/best, 1.02))
+	y := newAxis([]float64{best, worst}, bottom, top)
+	x := func(i int) float64 { return round(left + (right-left)*(float64(i)+0.5)/float64(len(t.Trials))) }
+
+	c := &tuningChart{Scores: y.ticks(26), Line: fmt.Sprintf("M%g %g", left, y.at(1))}
+	c.Objective = cmp.Or(map[string]string{"insts": "executed instructions", "size": "code size", "time": "compile time"}[t.Objective], t.Objective)
+	every := 1
+	for i := 0; len(t.Trials)/every > 12; i++ {
+		every *= []int{5, 2}[i%2]
+	}
+	for i, trial := range t.Trials {
+		d := dot{X: x(i), Y: y.at(min(trial.Score, worst)), Class: "trial", Tip: percent(trial.Score) + ": " + trial.Steps}
+		switch {
+		case trial.Rejected != "" || trial.Score <= 0:
+			d.Y, d.Class, d.Tip = top/2, "rejected", trial.Rejected+": "+trial.Steps
+			c.Rejected++
+		case c.Best == nil || trial.Score < c.Best.Score:
+			c.Best, d.Class = &trial, "record"
+			c.Line += fmt.Sprintf("H%gV%g", d.X, d.Y)
+		}
+		if c.Dots = append(c.Dots, d); (i+1)%every == 0 {
+			c.Numbers = append(c.Numbers, label{At: d.X, Text: strconv.Itoa(i + 1)})
+		}
+	}
+	c.Line += fmt.Sprintf("H%g", right)
+	return c
+}

@@ -1,0 +1,119 @@
+package tune
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/llpass/llpass/internal/sys/files"
+)
+
+const (
+	stateFormat  = "llpass tune"
+	stateVersion = 1
+)
+
+// A History is what a state file holds: every trial of a run so far. The search is
+// a function of its setup and of these, so a run resumes by replaying it.
+type History struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+
+	Objective string `json:"objective"`
+	// Setup is all else that the trials depend on, by a name that a message can use.
+	Setup map[string]string `json:"setup"`
+	// Spent is how long the search has run, over all sittings.
+	Spent time.Duration `json:"spent_ns"`
+	// Trials are in order, and the first is the starting pipeline.
+	Trials []Trial `json:"trials"`
+}
+
+// A Trial is one pipeline that was tried.
+type Trial struct {
+	// Steps is in the spelling of -passes.
+	Steps string `json:"steps"`
+	// Score is the objective as a ratio to the starting pipeline's, or 0 if it could not be measured.
+	Score float64 `json:"score"`
+	// Rejected says why the pipeline may not win, or is empty.
+	Rejected string `json:"rejected,omitempty"`
+	// Results has an entry for each program of the search, unless one could not be built.
+	Results []Measurement `json:"results,omitempty"`
+}
+
+// A Measurement is one program after one pipeline.
+type Measurement struct {
+	// Digest is the same for builds with the same code.
+	Digest       string        `json:"digest"`
+	Instructions int64         `json:"insts"`
+	Size         int64         `json:"size"`
+	Time         time.Duration `json:"time_ns,omitempty"`
+	// Fault says how the program misbehaved, or is empty.
+	Fault string `json:"fault,omitempty"`
+}
+
+// ReadHistory reads a state file.
+func ReadHistory(path string) (*History, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	// The version comes first, as a later one may give the other fields other types.
+	var head struct {
+		Format  string `json:"format"`
+		Version int    `json:"version"`
+	}
+	switch err := json.Unmarshal(text, &head); {
+	case err != nil:
+		return nil, fmt.Errorf("%s is not a state file of llpass tune: %w", path, err)
+	case head.Format != stateFormat || head.Version < 1:
+		return nil, fmt.Errorf("%s is not a state file of llpass tune", path)
+	case head.Version > stateVersion:
+		return nil, fmt.Errorf("%s has version %d, and this llpass reads up to version %d", path, head.Version, stateVersion)
+	}
+	h := &History{}
+	if err := json.Unmarshal(text, h); err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return h, nil
+}
+
+// openHistory returns the history at path, which must be of the same run, or a new one if there is none.
+func openHistory(path, objective string, setup map[string]string, programs int) (*History, error) {
+	h, err := ReadHistory(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &History{Format: stateFormat, Version: stateVersion, Objective: objective, Setup: setup}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	differs := func(what string) error {
+		return fmt.Errorf("%s is of a run that differs in its %s; delete it, or choose another file with -state", path, what)
+	}
+	if h.Objective != objective {
+		return nil, differs("objective")
+	}
+	for _, what := range slices.Sorted(maps.Keys(setup)) {
+		if h.Setup[what] != setup[what] {
+			return nil, differs(what)
+		}
+	}
+	for i, trial := range h.Trials {
+		if len(trial.Results) != programs && (len(trial.Results) > 0 || trial.Rejected == "" || i == 0) {
+			return nil, fmt.Errorf("%s is damaged: trial %d has %d results for %d programs", path, i+1, len(trial.Results), programs)
+		}
+	}
+	return h, nil
+}
+
+func (h *History) save(path string) error {
+	text, err := json.MarshalIndent(h, "", " ")
+	if err != nil {
+		return err
+	}
+	return files.WriteBytes(path, append(text, '\n'))
+}
