@@ -1,6 +1,8 @@
 package llpass
 
 import (
+	"io/fs"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -17,6 +19,10 @@ var importRules = []struct {
 	{`^(plugins|examples)/`, `^(internal|bench|cmd)`, "a bundled pass uses nothing that a third party cannot", false},
 	{`^plugins/[^/]+$`, `^plugins/`, "what passes share belongs in framework/", true},
 	{`^framework/`, `^(plugins|bench|cmd)`, "the framework knows no pass", true},
+	{`^framework/`, `^internal/(tool|testing)/`, "the framework serves no subcommand", true},
+	{`^internal/(sys|source|algebra)`, `^(framework|internal/(interp|protocol|tool))`, "it lies below the framework, and knows no IR", true},
+	{`^internal/(interp|protocol)`, `^internal/tool/`, "it serves every subcommand alike", true},
+	{`^(cmd|bench|plugins/[^/]+$|internal/(sys|source|algebra|interp|protocol|tool))`, `^internal/testing/`, "that is for tests only", true},
 	{`^framework/(ir|analysis|transform|match|pass|passtest)$`, `grpc|protobuf|go-plugin|toml`, "the test of a pass should build quickly", true},
 	{`^plugins/[^/]+$`, `grpc|protobuf|go-plugin`, "a pass knows no driver", true},
 	{`^internal/interp$`, `^framework/(analysis|transform)`, "a bug shared with the passes would hide in both", true},
@@ -49,5 +55,23 @@ func TestImportsGoOneWay(t *testing.T) {
 		if !applied {
 			t.Errorf("no package matches %s", rule.from)
 		}
+	}
+}
+
+func TestOnePackageStartsProcesses(t *testing.T) {
+	starts := regexp.MustCompile(`exec\.Command|exec\.Cmd\{|os\.StartProcess|syscall\.(Exec|ForkExec|StartProcess)\(`)
+	exempt := regexp.MustCompile(`^internal/(sys/proc|testing)/|_test\.go$|/testdata/`)
+	err := fs.WalkDir(os.DirFS("."), ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || exempt.MatchString(path) {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		if call := starts.Find(source); call != nil {
+			t.Errorf("%s uses %s, but only internal/sys/proc may start a process", path, call)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/llpass/llpass"
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/sys/self"
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/results"
@@ -163,7 +164,7 @@ func (r *run) count(ctx context.Context, names []string, pipelines []pipeline.Pi
 	builds := make([]*measure.Build, len(pipelines)*n)
 	var built atomic.Int64
 	r.Progress("building", 0, len(builds))
-	err := measure.Each(ctx, len(builds), func(i int) (err error) {
+	err := proc.Each(ctx, 0, len(builds), func(i int) (err error) {
 		builds[i], err = r.meter.Build(ctx, r.programs[i%n], pipelines[i/n])
 		r.Progress("building", int(built.Add(1)), len(builds))
 		return blame(i, err)

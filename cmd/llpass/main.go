@@ -9,11 +9,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
 	"syscall"
-	"time"
 
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/sys/text"
 )
 
@@ -56,28 +55,8 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	os.Exit(dispatch(interruptible(), os.Args[1:], &invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
+	proc.Exit(dispatch(proc.Interruptible(), os.Args[1:], &invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
 }
-
-// interruptible returns a context that ends on an interrupt, which gives the
-// command a moment to clean up before llpass exits regardless.
-func interruptible() context.Context {
-	ctx, cancel := context.WithCancel(context.Background())
-	go func() {
-		signals := make(chan os.Signal, 1)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		<-signals
-		cancel()
-		select {
-		case <-signals:
-		case <-time.After(2 * time.Second):
-		}
-		os.Exit(statusInterrupted)
-	}()
-	return ctx
-}
-
-const statusInterrupted = 130
 
 // dispatch runs a command line and returns the exit status.
 func dispatch(ctx context.Context, args []string, in *invocation) int {
@@ -126,9 +105,12 @@ func (c *command) finish(ctx context.Context, in *invocation, err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
+	if errors.Is(err, syscall.EPIPE) { // as after "| head"
+		return proc.StatusBrokenPipe
+	}
 	if ctx.Err() != nil {
 		fmt.Fprintln(in.stderr, "llpass: interrupted")
-		return statusInterrupted
+		return proc.StatusInterrupted
 	}
 	fmt.Fprintf(in.stderr, "llpass: %v\n", err)
 	if _, ok := errors.AsType[usageError](err); ok {

@@ -16,6 +16,7 @@ import (
 	"github.com/llpass/llpass/internal/interp/refine"
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/check"
 )
 
@@ -110,11 +111,11 @@ func (f *reduceFlags) shrink(ctx context.Context, h *host.Host, symptom *check.S
 		// Many candidates loop for ever.
 		goal.MaxSteps = 2*finding.Instructions + 10_000
 	}
-	dir, err := os.MkdirTemp("", "llpass-reduce-")
+	dir, remove, err := proc.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	test, err := f.testCommand(dir, goal)
 	if err != nil {
 		return nil, err

@@ -124,10 +124,11 @@ func (r *run) checkResults(from *provider, funcs []*function, results []*wire.Re
 		return invalid
 	}
 	began := time.Now()
-	inParallel(r.options.Jobs, len(funcs), func(i int) {
+	_ = r.each(len(funcs), func(i int) error {
 		if results[i].GetStatus() == wire.Status_STATUS_CHANGED {
 			invalid[i] = r.checkResult(funcs[i], results[i].Text)
 		}
+		return nil
 	})
 	r.result.Times.Verify += time.Since(began)
 	return invalid

@@ -161,6 +161,7 @@ func (h *Host) start(ctx context.Context, from *provider) (*process, error) {
 	defer context.AfterFunc(h.closing, cancel)()
 	spec := client.Spec{Command: from.command(), SHA256: from.SHA256, Timeout: h.timeout(from, startTimeout)}
 	if from == h.bundled {
+		spec.Childless = true
 		spec.Timeout = max(spec.Timeout, startTimeout) // a short limit is meant for passes
 	}
 	started, err := client.Start(ctx, spec)

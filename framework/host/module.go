@@ -2,14 +2,15 @@ package host
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/source"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A module is indexed text, with the current text of each function.
@@ -94,9 +95,8 @@ func (m *module) check() error {
 		return earliest(m.locate(err, func(offset int) int { return m.source.ContextOffset(false, offset) }), m.metadata())
 	}
 	m.contextChecked = true
-	errs := make([]error, len(todo))
-	inParallel(m.jobs, len(todo), func(i int) { errs[i] = m.checkFunc(context, todo[i]) })
-	return earliest(cmp.Or(errs...), m.metadata())
+	err = m.each(len(todo), func(i int) error { return m.checkFunc(context, todo[i]) })
+	return earliest(err, m.metadata())
 }
 
 func (m *module) checkFunc(context *ir.Module, f *function) error {
@@ -165,20 +165,20 @@ func (m *module) reprint() error {
 	if err != nil {
 		return err
 	}
-	errs := make([]error, len(m.funcs))
-	inParallel(m.jobs, len(m.funcs), func(i int) {
+	return m.each(len(m.funcs), func(i int) error {
 		f := m.funcs[i]
 		if f.version > 0 || f.unsupportedAt != nil {
-			return
+			return nil
 		}
-		var parsed *ir.Func
-		if parsed, errs[i] = context.ParseFunc(f.text); errs[i] == nil {
-			f.text, errs[i] = parsed.AppendText(make([]byte, 0, len(f.text)))
-			f.version = 1
-			parsed.Release()
+		parsed, err := context.ParseFunc(f.text)
+		if err != nil {
+			return err
 		}
+		defer parsed.Release()
+		f.version = 1
+		f.text, err = parsed.AppendText(make([]byte, 0, len(f.text)))
+		return err
 	})
-	return cmp.Or(errs...)
 }
 
 func (m *module) commit() (source.Output, error) {
@@ -200,16 +200,7 @@ func (m *module) text() ([]byte, error) {
 	return output.Bytes(), nil
 }
 
-// inParallel calls work with each number below n, on up to jobs goroutines.
-func inParallel(jobs, n int, work func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(jobs, n) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	workers.Wait()
+// each calls do for 0 to n-1 on the module's workers, and returns the error of the lowest that failed.
+func (m *module) each(n int, do func(i int) error) error {
+	return proc.Each(context.Background(), m.jobs, n, do)
 }

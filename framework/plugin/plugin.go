@@ -81,7 +81,7 @@ func explain(passes []*pass.Pass) {
 }
 
 // exitWithHost waits for standard input to close, which it does however the
-// host ends, or for the SIGTERM that Linux sends at the same moment.
+// host ends, or for the SIGTERM that follows.
 func exitWithHost() {
 	ended := make(chan os.Signal, 2)
 	// With SIGPIPE handled, a handshake written to a dead host cannot kill the

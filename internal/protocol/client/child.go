@@ -7,20 +7,19 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A child is a process with its pipes.
 type child struct {
-	cmd       *exec.Cmd
+	cmd       *proc.Cmd
 	starting  context.Context // ends the wait for the handshake
-	socketDir string
-	handshake string // the first line of standard output
+	handshake string          // the first line of standard output
 	output    output
 
 	started chan struct{} // closed once cmd.Process is set
@@ -29,7 +28,7 @@ type child struct {
 	pipes   []*os.File // the host's ends
 }
 
-func newChild(ctx context.Context, cmd *exec.Cmd) *child {
+func newChild(ctx context.Context, cmd *proc.Cmd) *child {
 	c := &child{cmd: cmd, starting: ctx, started: make(chan struct{}), exited: make(chan struct{})}
 	c.output.onFlood = c.kill
 	return c
@@ -44,15 +43,17 @@ func (c *child) start() error {
 	err := errors.Join(err1, err2, err3)
 	if err == nil {
 		c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = lifeline, theirStdout, theirStderr
-		c.cmd.SysProcAttr = processAttributes()
-		result := make(chan error)
-		go c.supervise(result)
-		err = <-result
+		err = c.cmd.Start()
 	}
 	closeAll(lifeline, theirStdout, theirStderr)
 	if err != nil {
 		return err
 	}
+	close(c.started)
+	go func() {
+		_ = c.cmd.Wait()
+		close(c.exited)
+	}()
 	first := make(chan string, 1)
 	c.drained.Go(func() { _, _ = io.Copy(&c.output, stderr) })
 	c.drained.Go(func() {
@@ -69,25 +70,9 @@ func (c *child) start() error {
 	}
 }
 
-// supervise starts the process and waits for it on one thread, because Linux
-// sends the parent-death signal when the starting thread ends.
-func (c *child) supervise(result chan<- error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	defer close(c.exited)
-	if err := c.cmd.Start(); err != nil {
-		result <- err
-		return
-	}
-	close(c.started)
-	result <- nil
-	_ = c.cmd.Wait()
-	killGroup(c.cmd.Process) // its children, now, before the group's number can be reused
-}
-
 func (c *child) kill() {
 	if isClosed(c.started) && !c.Exited() {
-		killGroup(c.cmd.Process)
+		c.cmd.Kill()
 	}
 }
 
@@ -101,12 +86,6 @@ func (c *child) stop() {
 	c.drained.Wait()
 	giveUp.Stop()
 	closeAll(c.pipes...)
-}
-
-func (c *child) removeSocket() {
-	if c.socketDir != "" {
-		_ = os.RemoveAll(c.socketDir)
-	}
 }
 
 // CloseInput closes the process's standard input, as the host's death would.

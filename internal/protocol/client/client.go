@@ -1,10 +1,9 @@
 // Package client starts plugin processes through go-plugin, and makes sure
 // that they end.
 //
-// Three things keep a plugin from outliving its host. Stop kills its whole
-// process group. Its standard input is a pipe that closes when the host dies,
-// however that happens. And on Linux it then gets SIGTERM, in case it does not
-// watch the pipe. The socket is removed as soon as the host has connected.
+// A plugin's standard input is a pipe that closes when the host dies, however
+// that happens. Package proc ends one that does not watch the pipe, and its
+// children. The socket is removed as soon as the host has connected.
 package client
 
 import (
@@ -28,6 +27,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A Spec says how to start a plugin.
@@ -35,6 +35,8 @@ type Spec struct {
 	Command []string
 	SHA256  string        // of Command[0]; empty for no check
 	Timeout time.Duration // for the handshake and Describe together
+	// Childless says that the plugin is known to start no process, and to exit when its input closes.
+	Childless bool
 }
 
 // A Process is a running plugin that has described itself.
@@ -64,9 +66,15 @@ func Start(ctx context.Context, spec Spec) (*Process, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, spec.Timeout)
 	defer cancel()
-	p := &Process{child: newChild(limited, exec.Command(path, spec.Command[1:]...))}
-	err = p.connect(limited, spec.Timeout)
-	p.removeSocket()
+	socketDir, removeSocket, err := proc.ScratchIn(socketParent())
+	if err != nil {
+		return nil, &StartError{Reason: "cannot be started: " + err.Error()}
+	}
+	cmd := proc.Command(context.Background(), path, spec.Command[1:]...)
+	cmd.Childless = spec.Childless
+	p := &Process{child: newChild(limited, cmd)}
+	err = p.connect(limited, spec.Timeout, socketDir)
+	removeSocket()
 	if err == nil {
 		return p, nil
 	}
@@ -82,7 +90,7 @@ func Start(ctx context.Context, spec Spec) (*Process, error) {
 	return nil, &StartError{Reason: p.explain(err, late, exited, spec.Timeout), Output: p.TakeOutput()}
 }
 
-func (p *Process) connect(ctx context.Context, timeout time.Duration) error {
+func (p *Process) connect(ctx context.Context, timeout time.Duration, socketDir string) error {
 	client := goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          wire.Plugins(nil),
@@ -90,7 +98,7 @@ func (p *Process) connect(ctx context.Context, timeout time.Duration) error {
 		Logger:           hclog.NewNullLogger(),
 		StartTimeout:     timeout + time.Second, // ctx ends first
 		SkipHostEnv:      true,
-		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketParent()},
+		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketDir},
 		SyncStdout:       &p.output,
 		SyncStderr:       &p.output,
 		GRPCDialOptions: []grpc.DialOption{
@@ -102,8 +110,7 @@ func (p *Process) connect(ctx context.Context, timeout time.Duration) error {
 			grpc.WithIdleTimeout(0), // with the socket gone there is no second connection
 			grpc.WithDisableRetry(),
 		},
-		RunnerFunc: func(_ hclog.Logger, settings *exec.Cmd, socketDir string) (runner.Runner, error) {
-			p.socketDir = socketDir
+		RunnerFunc: func(_ hclog.Logger, settings *exec.Cmd, _ string) (runner.Runner, error) {
 			// go-plugin's variables, inherited from some other host, would change the handshake.
 			inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
 				return strings.HasPrefix(v, "PLUGIN_CLIENT_CERT=") || strings.HasPrefix(v, "PLUGIN_MULTIPLEX_GRPC=") || strings.HasPrefix(v, "PLUGIN_UNIX_SOCKET_")
@@ -166,7 +173,7 @@ func (p *Process) Stop() {
 
 // StopWithStack is Stop, after asking the plugin to print its stacks if it can.
 func (p *Process) StopWithStack() {
-	if p.Has(wire.Capability_CAPABILITY_STACK_ON_QUIT) && quit(p.cmd.Process) == nil {
+	if p.Has(wire.Capability_CAPABILITY_STACK_ON_QUIT) && p.cmd.Quit() == nil {
 		p.AwaitExit(time.Second)
 	}
 	p.Stop()
@@ -195,7 +202,7 @@ func checkSum(path, want string) error {
 // does not break the handshake line.
 func socketParent() string {
 	dir := os.TempDir()
-	if info, err := os.Stat(dir); os.PathSeparator == '/' && (err != nil || !info.IsDir() || len(dir) > 60 || strings.ContainsAny(dir, "|\n")) {
+	if info, err := os.Stat(dir); os.PathSeparator == '/' && (err != nil || !info.IsDir() || len(dir) > 40 || strings.ContainsAny(dir, "|\n")) {
 		return "/tmp"
 	}
 	return dir

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // WriteBytes replaces the file at path with data.
@@ -52,20 +54,22 @@ func write(path string, fill func(io.Writer) error) error {
 	}
 	dir, _ := filepath.Split(path)
 	temp := fmt.Sprintf("%s.llpass-%016x.tmp", dir, rand.Uint64())
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	var f *os.File
+	remove, err := proc.Temporary(temp, func() (err error) {
+		f, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		return err
+	})
 	if err != nil {
 		return err
 	}
+	defer remove()
 	if exists {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
-	if err = fillAndClose(f, fill); err == nil {
-		err = os.Rename(temp, path)
+	if err := fillAndClose(f, fill); err != nil {
+		return err
 	}
-	if err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
+	return os.Rename(temp, path)
 }
 
 // followLinks returns the file that path names, which need not exist yet.

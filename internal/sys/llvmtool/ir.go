@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os/exec"
 	"strings"
-	"time"
+
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // Filter runs a tool with input on its standard input, and returns its
@@ -14,9 +14,8 @@ import (
 func Filter(ctx context.Context, input []byte, tool string, args ...string) (stdout, stderr []byte, err error) {
 	var out, said bytes.Buffer
 	out.Grow(len(input))
-	cmd := exec.CommandContext(ctx, tool, args...)
+	cmd := proc.Command(ctx, tool, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &out, &said
-	cmd.WaitDelay = time.Second
 	err = cmd.Run()
 	return out.Bytes(), said.Bytes(), err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/shell"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A shim is the state that scripts standing in for rustc and its linker share.
@@ -40,11 +41,11 @@ const ShimCommand = "rustc-shim"
 // Cargo runs cargo with the plan's steps in every optimised crate. Llpass is
 // the path of the llpass binary.
 func (l *Launcher) Cargo(ctx context.Context, llpass string, args []string) error {
-	dir, err := os.MkdirTemp("", "llpass-cargo-")
+	dir, remove, err := proc.Scratch()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	cmd := l.command(ctx, append([]string{"cargo"}, args...)...)
 	// On a signal cargo ends its own children; killing it would leave them running.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
@@ -105,7 +106,7 @@ func (p *Plan) portable() *Plan {
 }
 
 func (s *shim) findTools(ctx context.Context, toolchain []string) error {
-	said, err := exec.CommandContext(ctx, s.Rustc, append(slices.Clone(toolchain), "-vV")...).Output()
+	said, err := proc.Command(ctx, s.Rustc, append(slices.Clone(toolchain), "-vV")...).Output()
 	if err != nil {
 		return fmt.Errorf("%s -vV: %w", s.Rustc, err)
 	}

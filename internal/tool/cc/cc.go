@@ -17,6 +17,7 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
@@ -119,14 +120,14 @@ func (l *Launcher) warn(format string, args ...any) {
 	fmt.Fprintf(l.Stderr, "llpass: warning: "+format+"\n", args...)
 }
 
-func (l *Launcher) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+func (l *Launcher) command(ctx context.Context, args ...string) *proc.Cmd {
+	cmd := proc.Foreground(ctx, args[0], args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = l.Stdin, l.Stdout, l.Stderr
 	return cmd
 }
 
 // run runs a tool whose own messages reach the user.
-func run(cmd *exec.Cmd) error {
+func run(cmd *proc.Cmd) error {
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		if exit.ExitCode() > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // Clang does what a command line of clang would do, with the plan's steps in
@@ -23,11 +24,11 @@ func (l *Launcher) Clang(ctx context.Context, command []string) error {
 	if _, err := exec.LookPath(command[0]); err != nil || slices.Contains(command, "-###") {
 		return run(l.command(ctx, command...))
 	}
-	tmp, err := os.MkdirTemp("", "llpass-cc-")
+	tmp, remove, err := proc.Scratch()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(tmp)
+	defer remove()
 
 	driver := list(ctx, command, tmp)
 	var first *compilation

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A listing is what clang's driver would do, as -### prints it. Asking the
@@ -27,7 +27,7 @@ type listing struct {
 func list(ctx context.Context, command []string, tmp string) listing {
 	args := withFlag(command, "-###")
 	var said bytes.Buffer
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd := proc.Command(ctx, args[0], args[1:]...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "TMPDIR="+tmp), &said
 	err := cmd.Run()
 	l := parseListing(said.String())

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A Symptom is what goes wrong with a module.
@@ -76,10 +75,10 @@ func Shrink(ctx context.Context, dir string, text []byte, test []string, progres
 		args = append(args, "--test-arg="+arg)
 	}
 	var log strings.Builder
-	cmd := exec.CommandContext(ctx, tool, append(args, input)...)
+	cmd := proc.Command(ctx, tool, append(args, input)...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir)
 	cmd.Stderr = io.MultiWriter(&log, progress)
-	cmd.Stdout, cmd.WaitDelay = cmd.Stderr, time.Second
+	cmd.Stdout = cmd.Stderr
 	if err := cmd.Run(); err != nil {
 		const shown = 1000
 		return nil, fmt.Errorf("%s: %w\n%s", tool, err, strings.TrimSpace(log.String()[max(log.Len()-shown, 0):]))

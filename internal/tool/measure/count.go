@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // An Outcome is what a program did when it ran.
@@ -76,7 +78,7 @@ func (m *Meter) Count(ctx context.Context, builds []*Build, progress func(done, 
 			j.discard()
 		}
 	}()
-	err := Each(ctx, len(distinct), func(i int) (err error) {
+	err := proc.Each(ctx, 0, len(distinct), func(i int) (err error) {
 		if jobs[i], err = m.newJob(ctx, distinct[i]); err != nil {
 			return fmt.Errorf("%s: %w", distinct[i].Program.Name, err)
 		}

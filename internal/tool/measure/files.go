@@ -42,7 +42,7 @@ func eachFile(dir string, visit func(file)) error {
 	})
 }
 
-// isOurs reports whether a folder is from tempDir, which a suite kept in /tmp must not copy into itself.
+// isOurs reports whether a folder is from proc.Scratch, which a suite kept in /tmp must not copy into itself.
 func isOurs(path string) bool {
 	ours, _ := filepath.Match(filepath.Join(absolute(os.TempDir()), "llpass-*"), absolute(path))
 	return ours

@@ -14,10 +14,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/llpass/llpass/internal/shell"
 	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // WorkerCommand is the subcommand of llpass that calls [Work].
@@ -112,9 +112,8 @@ func (m *Meter) parallel(ctx context.Context, jobs []*job, outcomes []*Outcome, 
 		worker = fmt.Sprintf("if test -x %s; then %[1]s %s %s; else %s; fi", path, WorkerCommand, countMode, worker)
 	}
 	var said bytes.Buffer
-	cmd := exec.CommandContext(ctx, "parallel", append(args, worker)...)
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = input, &said, time.Second
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // it ends its jobs
+	cmd := proc.Foreground(ctx, "parallel", append(args, worker)...) // ssh may ask for a passphrase
+	cmd.Stdin, cmd.Stderr = input, &said
 	answers, err := cmd.StdoutPipe()
 	if err != nil {
 		return nil, err
@@ -173,12 +172,12 @@ func (m *Meter) writeJobs(jobs []*job, outcomes []*Outcome) (input *os.File, lon
 // Work is the body of llpass's worker command.
 func Work(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	if len(args) > 2 && args[0] == peakMode {
-		cmd := exec.CommandContext(ctx, args[2], args[3:]...)
+		cmd := proc.Command(ctx, args[2], args[3:]...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 		if err := cmd.Run(); err != nil {
 			return err
 		}
-		peak, ok := peakBytes(cmd.ProcessState)
+		peak, ok := cmd.PeakBytes()
 		if !ok {
 			return errors.New("this system does not report peak memory")
 		}
@@ -212,10 +211,12 @@ func (j *job) runAway(ctx context.Context) (outcome *Outcome, err error) {
 	if j.Counter == Perf && !perfWorks(ctx) {
 		return nil, errors.New("perf cannot count instructions on this host")
 	}
-	if j.dir, err = tempDir(); err != nil {
+	dir, remove, err := proc.Scratch()
+	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(j.dir)
+	defer remove()
+	j.dir = dir
 	if err := writeFiles(j.dir, j.Files); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A job is one run of a program under a counter. Its exported fields travel to other hosts.
@@ -49,11 +51,11 @@ func (j *job) run(ctx context.Context) (*Outcome, error) {
 	if j.Counter == Interp {
 		return j.interpret(ctx)
 	}
-	scratch, err := tempDir()
+	scratch, remove, err := proc.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer remove()
 	counts := filepath.Join(scratch, "counts")
 	var outcome *Outcome
 	switch j.Counter {
@@ -85,10 +87,9 @@ func (j *job) execute(ctx context.Context, prefix, env []string) *Outcome {
 	defer cancel()
 	args := slices.Concat(prefix, []string{"./" + filepath.ToSlash(filepath.Clean(j.Run))}, j.Args)
 	stdout, stderr := newCapture(outputLimit), newCapture(stderrLimit)
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = j.dir, append([]string{}, env...), time.Second
+	cmd := proc.Command(ctx, args[0], args[1:]...)
+	cmd.Dir, cmd.Env = j.dir, append([]string{}, env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(j.Input), stdout, stderr
-	killGroupOnCancel(cmd)
 	err := cmd.Run()
 	outcome := &Outcome{Output: stdout.output(), Stderr: stderr.head}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
@@ -136,14 +137,14 @@ func perfCommand(output string) []string {
 
 // perfWorks reports whether perf is there and can count, which in many virtual machines it cannot.
 func perfWorks(ctx context.Context) bool {
-	dir, err := tempDir()
+	dir, remove, err := proc.Scratch()
 	if err != nil {
 		return false
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	counts := filepath.Join(dir, "counts")
 	args := append(perfCommand(counts), "true")
-	return exec.CommandContext(ctx, args[0], args[1:]...).Run() == nil && new(Outcome).readPerf(counts) == nil
+	return proc.Command(ctx, args[0], args[1:]...).Run() == nil && new(Outcome).readPerf(counts) == nil
 }
 
 // readPerf adds up the lines, as a processor with two kinds of core has one for each.

@@ -12,7 +12,6 @@ package measure
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"maps"
 	"os"
@@ -25,6 +24,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/framework/host"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/sys/text"
 )
 
@@ -56,10 +56,11 @@ type Options struct {
 
 // A Meter builds and runs programs. It is safe for concurrent use.
 type Meter struct {
-	options Options
-	host    *host.Host
-	dir     string
-	dirs    atomic.Int64
+	options   Options
+	host      *host.Host
+	dir       string
+	dirs      atomic.Int64
+	removeDir func()
 
 	tools     sync.Map // name to version, of those that have been used
 	launchers sync.Map // stages of a pipeline to func() (*launcher, error)
@@ -79,7 +80,7 @@ func New(ctx context.Context, programs []*Program, options Options) (*Meter, err
 		}
 	}
 	var err error
-	if m.dir, err = tempDir(); err != nil {
+	if m.dir, m.removeDir, err = proc.Scratch(); err != nil {
 		return nil, err
 	}
 	m.host = host.New(options.Host)
@@ -125,7 +126,7 @@ func (m *Meter) countsMachine() bool {
 // Close ends the plugins and removes every build.
 func (m *Meter) Close() {
 	m.host.Close()
-	_ = os.RemoveAll(m.dir)
+	m.removeDir()
 }
 
 // Host returns the host that runs the passes.
@@ -143,40 +144,8 @@ func (m *Meter) Settings() map[string]string {
 	return settings
 }
 
-// tempDir makes a folder whose path always has the same length, as that can show in machine counts.
-func tempDir() (string, error) {
-	dir, err := filepath.Abs(filepath.Join(os.TempDir(), "llpass-"+rand.Text()[:12]))
-	if err != nil {
-		return "", err
-	}
-	return dir, os.Mkdir(dir, 0o700)
-}
-
 // newDir makes a folder that lasts until Close.
 func (m *Meter) newDir() (string, error) {
 	dir := filepath.Join(m.dir, fmt.Sprintf("%08d", m.dirs.Add(1)))
 	return dir, os.Mkdir(dir, 0o700)
-}
-
-// Each calls do for 0 to n-1, on all cores, and returns the error of the lowest that failed.
-func Each(ctx context.Context, n int, do func(i int) error) error {
-	errs := make([]error, n)
-	var next atomic.Int64
-	var failed atomic.Bool
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for !failed.Load() && ctx.Err() == nil {
-				i := int(next.Add(1)) - 1
-				if i >= n {
-					return
-				}
-				if errs[i] = do(i); errs[i] != nil {
-					failed.Store(true)
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/cc"
 )
 
@@ -106,9 +106,8 @@ func (m *Meter) realBuild(ctx context.Context, p *Program, through pipeline.Pipe
 	}
 
 	args := slices.Concat(prefix, []string{"sh", "-ec", script})
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, append(os.Environ(), env...), time.Second
-	killGroupOnCancel(cmd)
+	cmd := proc.Command(ctx, args[0], args[1:]...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
 	began := time.Now()
 	said, err := cmd.CombinedOutput()
 	b.Time = time.Since(began)
@@ -198,7 +197,7 @@ func (m *Meter) optimiseApart(ctx context.Context, p *Program, through pipeline.
 		return err
 	}
 	args := slices.Concat(prefix, []string{m.options.Llpass, "opt"}, l.flags)
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd := proc.Command(ctx, args[0], args[1:]...)
 	cmd.Stdin = bytes.NewReader(text)
 	_, err = runTool(cmd)
 	return err

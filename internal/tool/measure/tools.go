@@ -11,15 +11,15 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // toolVersion returns the first line that tool --version prints.
 func toolVersion(ctx context.Context, tool string) (string, error) {
-	said, err := exec.CommandContext(ctx, tool, "--version").Output()
+	said, err := proc.Command(ctx, tool, "--version").Output()
 	first, _, _ := strings.Cut(strings.TrimSpace(string(said)), "\n")
 	return first, err
 }
@@ -53,9 +53,9 @@ func (m *Meter) compiler(ctx context.Context, lang language) (path string, err e
 }
 
 // runTool returns what a command prints, or an error with the end of its messages.
-func runTool(cmd *exec.Cmd) ([]byte, error) {
+func runTool(cmd *proc.Cmd) ([]byte, error) {
 	var out, said bytes.Buffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &out, &said, time.Second
+	cmd.Stdout, cmd.Stderr = &out, &said
 	if err := cmd.Run(); err != nil {
 		return nil, fmt.Errorf("%s failed (%w)%s", filepath.Base(cmd.Args[0]), err, indented(said.Bytes()))
 	}
@@ -86,8 +86,8 @@ func (m *Meter) Module(ctx context.Context, p *Program) ([]byte, error) {
 }
 
 // compile returns a command that runs where relative paths in the program's flags start.
-func (p *Program) compile(ctx context.Context, compiler string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, compiler, args...)
+func (p *Program) compile(ctx context.Context, compiler string, args ...string) *proc.Cmd {
+	cmd := proc.Command(ctx, compiler, args...)
 	cmd.Dir = p.dir
 	return cmd
 }
@@ -140,7 +140,7 @@ func (m *Meter) rustModule(ctx context.Context, p *Program) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, opt, "-S", "-strip-debug", "-passes=internalize,globaldce", "-internalize-public-api-list=main", "program.ll")
+	cmd := proc.Command(ctx, opt, "-S", "-strip-debug", "-passes=internalize,globaldce", "-internalize-public-api-list=main", "program.ll")
 	cmd.Dir = dir
 	return runTool(cmd)
 }

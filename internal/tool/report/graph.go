@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/results"
 )
 
@@ -32,7 +33,7 @@ func draw(ctx context.Context, f *ir.Func, old map[string]bool) (image template.
 	}
 	ctx, cancel := context.WithTimeout(ctx, graphTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, dot, "-Tsvg")
+	cmd := proc.Command(ctx, dot, "-Tsvg")
 	cmd.Stdin = strings.NewReader(graph)
 	svg, err := cmd.Output()
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/results"
 )
@@ -163,7 +164,7 @@ func (t *tuner) usesTime() bool {
 func (t *tuner) build(ctx context.Context, pipelines []pipeline.Pipeline, subjects []*subject) ([]*measure.Build, []error, error) {
 	n := len(subjects)
 	builds, failures := make([]*measure.Build, len(pipelines)*n), make([]error, len(pipelines)*n)
-	err := measure.Each(ctx, len(builds), func(i int) (err error) {
+	err := proc.Each(ctx, 0, len(builds), func(i int) (err error) {
 		if builds[i], err = t.meter.Build(ctx, subjects[i%n].Program, pipelines[i/n]); err != nil {
 			failures[i] = fmt.Errorf("%s: %w", results.Printable(subjects[i%n].Name), err)
 		}

@@ -1,0 +1,7 @@
+package proc
+
+import "syscall"
+
+func foregroundAttributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
+}
