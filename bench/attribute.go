@@ -78,11 +78,10 @@ func passOf(step pipeline.Step) string {
 
 // passesIn appends the passes of expanded steps that names lacks.
 func passesIn(names []string, steps []pipeline.Step) []string {
-	for _, step := range steps {
-		if name := passOf(step); name != "" && !slices.Contains(names, name) {
+	for step := range pipeline.Walk(steps) {
+		if name := passOf(*step); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
-		names = passesIn(names, step.Repeat)
 	}
 	return names
 }

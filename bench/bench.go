@@ -19,6 +19,7 @@ import (
 	"github.com/llpass/llpass/internal/sys/self"
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // Options say what to compare, and how.
@@ -64,7 +65,7 @@ type run struct {
 	Options
 	meter     *measure.Meter
 	pipelines []pipeline.Pipeline
-	programs  []*measure.Program
+	programs  []*suite.Program
 	sets      []*results.Set
 	builds    [][]*measure.Build
 	outcomes  [][]*measure.Outcome
@@ -137,11 +138,11 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	}
 	switch {
 	case len(r.Files) > 0:
-		r.programs, err = measure.Load(r.Files, r.Args)
+		r.programs, err = suite.Load(r.Files, r.Args)
 	case len(r.Args) > 0:
 		err = errors.New("the embedded programs take no arguments")
 	default:
-		r.programs, err = measure.LoadFS(Programs())
+		r.programs, err = suite.LoadFS(Programs())
 	}
 	if err != nil {
 		return err
@@ -185,7 +186,7 @@ func (r *run) count(ctx context.Context, names []string, pipelines []pipeline.Pi
 	var faults []error
 	faulty := make([]bool, n) // one message is enough for a program, and a faulty baseline is no guide
 	for i, outcome := range outcomes {
-		if err := r.programs[i%n].Check(outcome, baseline[i%n]); err != nil && !faulty[i%n] {
+		if err := measure.Check(r.programs[i%n], outcome, baseline[i%n]); err != nil && !faulty[i%n] {
 			faults, faulty[i%n] = append(faults, blame(i, err)), true
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/protocol/replay"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
 	"github.com/llpass/llpass/internal/tool/check"
 )
@@ -37,6 +39,7 @@ type checkFlags struct {
 	host      *hostFlags
 	request   check.Request
 	config    *pipeline.Config
+	options   host.Options
 }
 
 func addCheckFlags(fs *flag.FlagSet) *checkFlags {
@@ -63,9 +66,10 @@ func (f *checkFlags) prepare(ctx context.Context, in *invocation) (h *host.Host,
 	if f.request.Steps, err = f.config.Expand(chosen.Steps); err != nil {
 		return nil, err
 	}
-	if h, err = f.host.newHost(f.config); err != nil {
+	if f.options, err = f.host.options(f.config); err != nil {
 		return nil, err
 	}
+	h = host.New(f.options)
 	if err := applyPassFlags(ctx, h, f.request.Steps, in.passFlags, flagNames(f.fs)); err != nil {
 		return h, err
 	}
@@ -74,16 +78,11 @@ func (f *checkFlags) prepare(ctx context.Context, in *invocation) (h *host.Host,
 }
 
 // pluginFlags returns the flags with which another llpass would run the same plugins in the same way.
-func (f *checkFlags) pluginFlags() (flags []string) {
-	for _, path := range f.host.settings.Plugins {
-		if absolute, err := filepath.Abs(path); err == nil {
-			path = absolute
-		}
-		flags = append(flags, "-load-pass-plugin="+path)
-	}
+func (f *checkFlags) pluginFlags() []string {
+	flags := f.options.Flags()
 	f.fs.Visit(func(given *flag.Flag) {
 		switch given.Name {
-		case "bundled", "timeout", "isolate", "strict", "verify-each", "inputs", "seed", "max-steps":
+		case "inputs", "seed", "max-steps":
 			flags = append(flags, "-"+given.Name+"="+given.Value.String())
 		}
 	})
@@ -127,41 +126,17 @@ func (f *checkFlags) checkFile(ctx context.Context, h *host.Host, path string, s
 	return check.Run(ctx, h, request)
 }
 
+// describe adds to the report of a failure a reproducer, and the commands that use it.
 func (f *checkFlags) describe(r *check.Report) string {
-	switch r.Status {
-	case check.Unchanged:
-		return "the pipeline leaves it as it is"
-	case check.Failed:
-		return f.describeFinding(r.Finding)
-	}
-	text := fmt.Sprintf("%d calls behave as before; they run %d of %d changed functions", r.Calls, r.Covered, r.Functions)
-	if r.Program {
-		text = "the program and " + text
-	}
-	const maxDoubts = 10
-	for i, doubt := range r.Doubts {
-		if i == maxDoubts {
-			return fmt.Sprintf("%s\nand %d more functions", text, len(r.Doubts)-i)
-		}
-		text += "\n" + doubt
-	}
-	return text
-}
-
-func (f *checkFlags) describeFinding(finding *check.Finding) string {
-	input := finding.Call.String()
-	if finding.Call.Func == "" {
-		input = strings.TrimSpace("main " + shell.Join(f.request.Args))
-	}
-	text := fmt.Sprintf("%s\ninput: %s\n%s", finding.Culprit(), input, finding.Difference)
-	if f.host.settings.ReproducerDir == "" {
+	text := r.Describe(f.request.Args)
+	if r.Status != check.Failed || f.host.settings.ReproducerDir == "" {
 		return text
 	}
-	dir, err := finding.Save(f.host.settings.ReproducerDir, f.config)
+	dir, err := r.Finding.Save(f.host.settings.ReproducerDir, f.config)
 	if err != nil {
 		return text + "\nNo reproducer was saved: " + err.Error()
 	}
-	return text + "\nTo replay it: " + f.commandLine("check", "-config", filepath.Join(dir, check.ConfigFile), filepath.Join(dir, check.InputFile)) +
+	return text + "\nTo replay it: " + f.commandLine("check", "-config", filepath.Join(dir, replay.ConfigFile), filepath.Join(dir, replay.InputFile)) +
 		"\nTo shrink it: " + f.commandLine("reduce", dir)
 }
 
@@ -171,5 +146,5 @@ func (f *checkFlags) commandLine(command string, args ...string) string {
 	if len(f.request.Args) > 0 {
 		words = append(append(words, "--"), f.request.Args...)
 	}
-	return shell.Join(words)
+	return shellescape.QuoteCommand(words)
 }

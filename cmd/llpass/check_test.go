@@ -45,7 +45,7 @@ func withWrongPasses(t *testing.T) string {
 func TestInterpreterManual(t *testing.T) {
 	testenv.LLVM(t, "llvm-reduce", 0)
 	withWrongPasses(t)
-	testenv.RunManual(t, "docs/interpreter.md", t.TempDir())
+	testenv.RunManual(t, "docs/checking.md", t.TempDir())
 }
 
 func TestReduceCrashReproducer(t *testing.T) {

@@ -7,8 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/llpass/llpass"
-	"github.com/llpass/llpass/internal/shell"
 	"github.com/llpass/llpass/internal/tool/bundled"
 	"github.com/llpass/llpass/internal/tool/scaffold"
 )
@@ -37,7 +38,7 @@ var newCommand = &command{
 				return err
 			}
 			_, err := fmt.Fprintf(in.stdout, "The pass is in %s. Next: %s && go test && go build\n",
-				filepath.Join(dir, "main.go"), shell.Join([]string{"cd", dir}))
+				filepath.Join(dir, "main.go"), shellescape.QuoteCommand([]string{"cd", dir}))
 			return err
 		}
 	},

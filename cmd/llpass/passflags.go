@@ -68,18 +68,8 @@ func flagsOf(p host.PassInfo) map[string]string {
 	return flags
 }
 
-// passSteps yields each step that is a pass, those inside repeats too.
+// passSteps returns each step that is a pass, those inside repeats too.
 func passSteps(steps []pipeline.Step) iter.Seq[*pipeline.Step] {
-	return func(yield func(*pipeline.Step) bool) {
-		for i := range steps {
-			if steps[i].Pass != "" && !yield(&steps[i]) {
-				return
-			}
-			for inner := range passSteps(steps[i].Repeat) {
-				if !yield(inner) {
-					return
-				}
-			}
-		}
-	}
+	all := slices.Collect(pipeline.Walk(steps))
+	return slices.Values(slices.DeleteFunc(all, func(s *pipeline.Step) bool { return s.Pass == "" }))
 }

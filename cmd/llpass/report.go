@@ -11,6 +11,7 @@ import (
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/report"
 	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/tool/suite"
 	"github.com/llpass/llpass/internal/tool/tune"
 )
 
@@ -109,7 +110,7 @@ func (f *reportFlags) read(ctx context.Context, meter *measure.Meter) ([]byte, e
 	if text, err := fs.ReadFile(bench.Programs(), f.module+".ll"); err == nil {
 		return text, nil
 	}
-	programs, err := measure.Load([]string{f.module}, nil)
+	programs, err := suite.Load([]string{f.module}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/llpass/llpass/bench"
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/text"
-	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/suite"
 	"github.com/llpass/llpass/internal/tool/tune"
 )
 
@@ -136,11 +136,11 @@ func (f *tuneFlags) run(ctx context.Context, in *invocation) error {
 	}
 	switch {
 	case len(in.args) > 0:
-		o.Programs, err = measure.Load(in.args, in.rest)
+		o.Programs, err = suite.Load(in.args, in.rest)
 	case len(in.rest) > 0:
 		err = usagef("the embedded programs take no arguments")
 	default:
-		o.Programs, err = measure.LoadFS(bench.Programs())
+		o.Programs, err = suite.LoadFS(bench.Programs())
 	}
 	if err != nil {
 		return err

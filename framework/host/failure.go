@@ -2,17 +2,17 @@ package host
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/protocol/replay"
 )
 
 // A Failure is a plugin that crashed, hung, reported an error, returned invalid
@@ -94,39 +94,23 @@ func (r *run) saveReproducer(failure *Failure, from *provider, steps []pipeline.
 	if err != nil {
 		return err
 	}
-	const name = "reproducer"
-	description, _, _ := strings.Cut(failure.Error(), "\n")
-	config := pipeline.Config{Default: name, Pipelines: map[string]pipeline.Pipeline{name: {Description: description, Steps: steps}}}
-	command := []string{"llpass", "opt"}
+	again := Options{Bundled: r.options.Bundled, VerifyEach: r.options.VerifyEach}
+	plugins := map[string]pipeline.Plugin{}
 	if from != nil && from != r.bundled {
 		plugin := from.Plugin
-		plugin.SHA256 = "" // the point is to run it again after a fix
 		plugin.Timeout = cmp.Or(max(r.options.Timeout, 0), plugin.Timeout)
-		config.Plugins = map[string]pipeline.Plugin{from.name: plugin}
-		if r.bundled == nil {
-			command = append(command, "-bundled=false")
-		}
-	} else if r.options.Timeout > 0 {
-		command = append(command, "-timeout="+r.options.Timeout.String())
+		plugins[from.name] = plugin
+	} else {
+		again.Timeout = max(r.options.Timeout, 0)
 	}
-	if r.options.VerifyEach {
-		command = append(command, "-verify-each")
-	}
-
-	if err := os.MkdirAll(r.options.ReproducerDir, 0o777); err != nil {
-		return err
-	}
-	dir, err := os.MkdirTemp(r.options.ReproducerDir, "llpass-reproducer-")
+	description, _, _ := strings.Cut(failure.Error(), "\n")
+	dir, err := replay.Save(r.options.ReproducerDir, text, replay.Config(plugins, description, steps))
 	if err != nil {
 		return err
 	}
-	input, toml := filepath.Join(dir, "input.ll"), filepath.Join(dir, "pipelines.toml")
-	if err := errors.Join(os.WriteFile(input, text, 0o666), os.WriteFile(toml, config.Encode(), 0o666)); err != nil {
-		_ = os.RemoveAll(dir)
-		return err
-	}
+	files := []string{"-disable-output", "-config", filepath.Join(dir, replay.ConfigFile), filepath.Join(dir, replay.InputFile)}
 	failure.Reproducer = dir
-	failure.replay = "To replay it: " + shell.Join(append(command, "-disable-output", "-config", toml, input))
+	failure.replay = "To replay it: " + shellescape.QuoteCommand(slices.Concat([]string{"llpass", "opt"}, again.Flags(), files))
 	return nil
 }
 

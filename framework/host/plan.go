@@ -141,10 +141,8 @@ func checkOptions(p *wire.Pass, given map[string]string) (map[string]string, err
 	}
 	options := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		value, o, negated := given[name], find(name), false
-		if o == nil {
-			o, negated = find(strings.TrimPrefix(name, "no-")), true
-		}
+		declared, negated := pipeline.OptionName(name, func(name string) bool { return find(name) != nil })
+		value, o := given[name], find(declared)
 		if o == nil || negated && o.Kind != wire.OptionKind_OPTION_KIND_BOOL {
 			return nil, unknownOption(p, name)
 		}

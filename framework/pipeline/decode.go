@@ -8,11 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/llpass/llpass/internal/sys/files"
-	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // formatVersion is the newest value of the optional key "version".
@@ -53,95 +51,30 @@ func Decode(name string, text []byte) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	var d decoder
+	d := decoder{new(files.Checker)}
 	c := d.config(top)
-	if d.err != nil {
-		return nil, fmt.Errorf("%s: %w", name, d.err)
+	if d.Err != nil {
+		return nil, fmt.Errorf("%s: %w", name, d.Err)
 	}
 	return c, nil
 }
 
-// A decoder checks decoded TOML and keeps the first error. Each method takes
-// the value's path, such as pipelines.speed.steps[2], for that error.
-type decoder struct{ err error }
-
-func (d *decoder) fail(path, format string, args ...any) {
-	if d.err != nil {
-		return
-	}
-	if d.err = fmt.Errorf(format, args...); path != "" {
-		d.err = fmt.Errorf("%s: %w", path, d.err)
-	}
-}
-
-// as returns v as a T, or the zero T when v is absent.
-func as[T any](d *decoder, path string, v any) T {
-	t, ok := v.(T)
-	if !ok && v != nil {
-		d.fail(path, "want %s, not %s", kindOf(t), kindOf(v))
-	}
-	return t
-}
-
-func kindOf(v any) string {
-	switch v.(type) {
-	case string:
-		return "a string"
-	case int64:
-		return "an integer"
-	case float64:
-		return "a fraction"
-	case bool:
-		return "a boolean"
-	case []any, []map[string]any:
-		return "a list"
-	case map[string]any:
-		return "a table"
-	}
-	return "a date"
-}
-
-// table returns v as a table that has only the given keys.
-func (d *decoder) table(path string, v any, keys ...string) map[string]any {
-	t := as[map[string]any](d, path, v)
-	for _, key := range sortedKeys(t) {
-		if !slices.Contains(keys, key) {
-			hint := text.Hint(key, keys)
-			if hint == "" {
-				hint = " (the keys here are " + strings.Join(keys, ", ") + ")"
-			}
-			d.fail(path, "unknown key %q%s", key, hint)
-		}
-	}
-	return t
-}
-
-func (d *decoder) list(path string, v any) []any {
-	tables, ok := v.([]map[string]any) // written as [[path]]
-	if !ok {
-		return as[[]any](d, path, v)
-	}
-	list := make([]any, len(tables))
-	for i, t := range tables {
-		list[i] = t
-	}
-	return list
-}
+type decoder struct{ *files.Checker }
 
 func (d *decoder) config(top map[string]any) *Config {
-	if v := as[int64](d, "version", top["version"]); top["version"] != nil && v != formatVersion {
-		d.fail("version", "this llpass reads version %d, not %d", formatVersion, v)
+	if v := files.As[int64](d.Checker, "version", top["version"]); top["version"] != nil && v != formatVersion {
+		d.Fail("version", "this llpass reads version %d, not %d", formatVersion, v)
 	}
-	d.table("", top, "version", "default", "plugins", "pipelines")
-	c := &Config{Default: as[string](d, "default", top["default"]), Plugins: map[string]Plugin{}, Pipelines: map[string]Pipeline{}}
-	plugins := as[map[string]any](d, "plugins", top["plugins"])
+	d.Table("", top, "version", "default", "plugins", "pipelines")
+	c := &Config{Default: files.As[string](d.Checker, "default", top["default"]), Plugins: map[string]Plugin{}, Pipelines: map[string]Pipeline{}}
+	plugins := files.As[map[string]any](d.Checker, "plugins", top["plugins"])
 	for _, name := range sortedKeys(plugins) {
 		c.Plugins[name] = d.plugin("plugins."+name, plugins[name])
 	}
-	pipelines := as[map[string]any](d, "pipelines", top["pipelines"])
+	pipelines := files.As[map[string]any](d.Checker, "pipelines", top["pipelines"])
 	for _, name := range sortedKeys(pipelines) {
 		if name == "" {
-			d.fail("pipelines", "a pipeline needs a name")
+			d.Fail("pipelines", "a pipeline needs a name")
 		}
 		c.Pipelines[name] = d.pipeline("pipelines."+name, pipelines[name])
 	}
@@ -149,30 +82,28 @@ func (d *decoder) config(top map[string]any) *Config {
 }
 
 func (d *decoder) plugin(path string, v any) Plugin {
-	t := d.table(path, v, "command", "args", "timeout", "sha256")
-	p := Plugin{Command: as[string](d, path+".command", t["command"]), SHA256: as[string](d, path+".sha256", t["sha256"])}
+	t := d.Table(path, v, "command", "args", "timeout", "sha256")
+	p := Plugin{Command: files.As[string](d.Checker, path+".command", t["command"]), SHA256: files.As[string](d.Checker, path+".sha256", t["sha256"])}
 	if p.Command == "" {
-		d.fail(path, "a plugin needs a command")
+		d.Fail(path, "a plugin needs a command")
 	}
-	for i, arg := range d.list(path+".args", t["args"]) {
-		p.Args = append(p.Args, as[string](d, fmt.Sprintf("%s.args[%d]", path, i), arg))
-	}
+	p.Args = d.Strings(path+".args", t["args"])
 	if t["timeout"] != nil {
 		text, _ := t["timeout"].(string)
 		if p.Timeout, _ = time.ParseDuration(text); p.Timeout <= 0 {
-			d.fail(path+".timeout", `want a duration in quotes, such as "30s"`)
+			d.Fail(path+".timeout", `want a duration in quotes, such as "30s"`)
 		}
 	}
 	if sum, err := hex.DecodeString(p.SHA256); t["sha256"] != nil && (err != nil || len(sum) != 32) {
-		d.fail(path+".sha256", "want 64 hexadecimal digits")
+		d.Fail(path+".sha256", "want 64 hexadecimal digits")
 	}
 	return p
 }
 
 func (d *decoder) pipeline(path string, v any) Pipeline {
-	t := d.table(path, v, "description", "steps", "before", "middle", "after")
+	t := d.Table(path, v, "description", "steps", "before", "middle", "after")
 	p := Pipeline{
-		Description: as[string](d, path+".description", t["description"]),
+		Description: files.As[string](d.Checker, path+".description", t["description"]),
 		Steps:       d.steps(path+".steps", t["steps"]),
 		Before:      d.steps(path+".before", t["before"]),
 		Middle:      d.steps(path+".middle", t["middle"]),
@@ -180,7 +111,7 @@ func (d *decoder) pipeline(path string, v any) Pipeline {
 	}
 	if t["steps"] == nil {
 		if p.Steps = slices.Concat(p.Before, p.Middle, p.After); p.Steps == nil {
-			d.fail(path, "a pipeline needs steps")
+			d.Fail(path, "a pipeline needs steps")
 		}
 	}
 	return p
@@ -188,52 +119,52 @@ func (d *decoder) pipeline(path string, v any) Pipeline {
 
 func (d *decoder) steps(path string, v any) []Step {
 	var steps []Step
-	for i, item := range d.list(path, v) {
+	for i, item := range d.List(path, v) {
 		path := fmt.Sprintf("%s[%d]", path, i)
 		switch item := item.(type) {
 		case string:
 			parsed, err := Parse(item)
 			if err != nil {
-				d.fail(path, "%w", err)
+				d.Fail(path, "%w", err)
 			}
 			steps = append(steps, parsed...)
 		case map[string]any:
 			steps = append(steps, d.step(path, item))
 		default:
-			d.fail(path, "want a string or a table, not %s", kindOf(item))
+			d.Fail(path, "want a string or a table, not %s", files.KindOf(item))
 		}
 	}
 	return steps
 }
 
 func (d *decoder) step(path string, t map[string]any) Step {
-	d.table(path, t, "pass", "options", "pipeline", "repeat", "max", "llvm", "functions")
+	d.Table(path, t, "pass", "options", "pipeline", "repeat", "max", "llvm", "functions")
 	s := Step{
-		Pass:      as[string](d, path+".pass", t["pass"]),
+		Pass:      files.As[string](d.Checker, path+".pass", t["pass"]),
 		Options:   d.options(path+".options", t["options"]),
-		Pipeline:  as[string](d, path+".pipeline", t["pipeline"]),
+		Pipeline:  files.As[string](d.Checker, path+".pipeline", t["pipeline"]),
 		Repeat:    d.steps(path+".repeat", t["repeat"]),
-		LLVM:      as[string](d, path+".llvm", t["llvm"]),
-		Functions: as[string](d, path+".functions", t["functions"]),
+		LLVM:      files.As[string](d.Checker, path+".llvm", t["llvm"]),
+		Functions: files.As[string](d.Checker, path+".functions", t["functions"]),
 	}
 	if t["repeat"] != nil && s.Repeat == nil {
-		d.fail(path+".repeat", "a repeat needs steps")
+		d.Fail(path+".repeat", "a repeat needs steps")
 	}
 	if t["max"] != nil {
-		turns := as[int64](d, path+".max", t["max"])
+		turns := files.As[int64](d.Checker, path+".max", t["max"])
 		if turns < 1 || turns > maxRepeat {
-			d.fail(path+".max", "%w", errTurns)
+			d.Fail(path+".max", "%w", errTurns)
 		}
 		s.Max = int(turns)
 	}
 	if err := s.check(); err != nil {
-		d.fail(path, "%w", err)
+		d.Fail(path, "%w", err)
 	}
 	return s
 }
 
 func (d *decoder) options(path string, v any) map[string]string {
-	t := as[map[string]any](d, path, v)
+	t := files.As[map[string]any](d.Checker, path, v)
 	if len(t) == 0 {
 		return nil
 	}
@@ -245,7 +176,7 @@ func (d *decoder) options(path string, v any) map[string]string {
 		case float64:
 			options[name] = strconv.FormatFloat(value, 'g', -1, 64)
 		default:
-			d.fail(path+"."+name, "want a string, a number or a boolean, not %s", kindOf(value))
+			d.Fail(path+"."+name, "want a string, a number or a boolean, not %s", files.KindOf(value))
 		}
 	}
 	return options

@@ -113,14 +113,15 @@ func (m *machine) charge(fn *function, n int64) {
 // countUpTo counts the instructions of v's block, up to and including v.
 func countUpTo(v *ir.Value) (n int64) {
 	for ; v != nil; v = v.Prev() {
-		if isCounted(v) {
+		if IsCounted(v) {
 			n++
 		}
 	}
 	return n
 }
 
-func isCounted(v *ir.Value) bool {
+// IsCounted reports whether an instruction counts, for size and when it runs.
+func IsCounted(v *ir.Value) bool {
 	switch v.Intrinsic() {
 	case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.assume":
 		return false

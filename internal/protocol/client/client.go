@@ -8,11 +8,8 @@ package client
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -27,6 +24,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/proc"
 )
 
@@ -183,16 +181,11 @@ func checkSum(path, want string) error {
 	if want == "" {
 		return nil
 	}
-	f, err := os.Open(path)
+	got, err := files.SHA256(path)
 	if err != nil {
 		return fmt.Errorf("cannot be checked: %w", err)
 	}
-	defer f.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, f); err != nil {
-		return fmt.Errorf("cannot be checked: %w", err)
-	}
-	if got := hex.EncodeToString(hash.Sum(nil)); !strings.EqualFold(got, want) {
+	if !strings.EqualFold(got, want) {
 		return errors.New("has the wrong checksum: the sha256 of " + path + " is " + got + ", not " + want)
 	}
 	return nil

@@ -4,10 +4,14 @@ package files
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -56,4 +60,18 @@ func ReadError(path string, err error) error {
 		err = cause.Err
 	}
 	return fmt.Errorf("cannot read %s: %w", path, err)
+}
+
+// SHA256 returns the checksum of a file, in hexadecimal.
+func SHA256(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", ReadError(path, err)
+	}
+	defer f.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, f); err != nil {
+		return "", ReadError(path, err)
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
 }

@@ -3,18 +3,18 @@ package cc
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/shell"
+	"github.com/llpass/llpass/internal/protocol/replay"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
 	"github.com/llpass/llpass/internal/sys/proc"
 )
@@ -138,28 +138,12 @@ func (p *Plan) stamp(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	digest := sha256.New()
-	for _, stage := range [][]pipeline.Step{p.Before, p.Middle, p.After} {
-		fmt.Fprintln(digest, pipeline.Format(stage))
-	}
-	fmt.Fprintln(digest, p.Host.Config.Plugins)
-	for _, path := range files {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		_, err = io.Copy(digest, file)
-		file.Close()
-		if err != nil {
-			return "", err
-		}
-	}
-	return fmt.Sprintf("%x", digest.Sum(nil)[:12]), nil
+	return replay.Digest(fmt.Sprintln(pipeline.Format(p.Before), pipeline.Format(p.Middle), pipeline.Format(p.After), p.Host.Config.Plugins), files)
 }
 
 // writeScript writes a program that calls RunShim with args before its own.
 func (s *shim) writeScript(path string, args ...string) error {
-	command := shell.Join(append([]string{s.Llpass, ShimCommand, s.dir}, args...))
+	command := shellescape.QuoteCommand(append([]string{s.Llpass, ShimCommand, s.dir}, args...))
 	return os.WriteFile(path, []byte("#!/bin/sh\nexec "+command+" \"$@\"\n"), 0o700)
 }
 

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -50,19 +49,15 @@ func (p *Plan) inputs(ctx context.Context, h *host.Host) ([]string, error) {
 	if err := h.Check(ctx, p.steps()); err != nil {
 		return nil, err
 	}
-	var files []string
+	files, err := h.Programs(ctx, p.steps())
+	if err != nil {
+		return nil, err
+	}
 	if p.ConfigFile != "" {
 		files = append(files, p.ConfigFile)
 	}
 	if len(p.Host.Bundled) > 0 {
 		files = append(files, p.Host.Bundled[0]) // it holds the stock pipelines too
-	}
-	for name := range passNames(p.steps()) {
-		info, err := h.Lookup(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, commandFiles(info.Command)...)
 	}
 	for i, file := range files {
 		if abs, err := filepath.Abs(file); err == nil {
@@ -71,34 +66,6 @@ func (p *Plan) inputs(ctx context.Context, h *host.Host) ([]string, error) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files), nil
-}
-
-func passNames(steps []pipeline.Step) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, step := range steps {
-			if step.Pass != "" && !yield(step.Pass) {
-				return
-			}
-			for name := range passNames(step.Repeat) {
-				if !yield(name) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// commandFiles returns a plugin's program, and any argument that is a file, as a script is.
-func commandFiles(command []string) []string {
-	var files []string
-	for i, word := range command {
-		if i > 0 && isFile(word) {
-			files = append(files, word)
-		} else if path, err := exec.LookPath(word); i == 0 && err == nil {
-			files = append(files, path)
-		}
-	}
-	return files
 }
 
 // A Launcher runs compilers with a plan.

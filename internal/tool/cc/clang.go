@@ -12,9 +12,10 @@ import (
 	"strings"
 	"sync"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/shell"
 	"github.com/llpass/llpass/internal/sys/proc"
 )
 
@@ -79,7 +80,7 @@ func (l *Launcher) Clang(ctx context.Context, command []string) error {
 			break // like clang, report on every source but link nothing
 		}
 		if verbose {
-			fmt.Fprintf(l.Stderr, " %s\n", shell.Join(job))
+			fmt.Fprintf(l.Stderr, " %s\n", shellescape.QuoteCommand(job))
 		}
 		if c == nil {
 			err = l.runJob(ctx, job)

@@ -3,8 +3,6 @@ package check
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"sort"
@@ -14,6 +12,7 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/interp/refine"
+	"github.com/llpass/llpass/internal/protocol/replay"
 )
 
 // A Finding is a change of behaviour, and its cause.
@@ -115,39 +114,10 @@ func (c *checker) blameFunction(f *Finding, before *ir.Module, suspects []string
 	return err
 }
 
-// The files of a reproducer, as package host names them too.
-const (
-	InputFile  = "input.ll"
-	ConfigFile = "pipelines.toml"
-)
-
-// Config returns a configuration whose default pipeline is the given steps, with the plugins of base.
-func Config(base *pipeline.Config, description string, steps []pipeline.Step) *pipeline.Config {
-	const name = "reproducer"
-	return &pipeline.Config{
-		Default: name, Plugins: base.Plugins,
-		Pipelines: map[string]pipeline.Pipeline{name: {Description: description, Steps: steps}},
-	}
-}
-
-// Save writes a reproducer to a new folder within parent, and returns that.
+// Save writes a reproducer to a folder within parent, and returns that.
 // The configuration supplies the plugins.
 func (f *Finding) Save(parent string, config *pipeline.Config) (string, error) {
-	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return "", err
-	}
-	dir, err := os.MkdirTemp(parent, "llpass-reproducer-")
-	if err != nil {
-		return "", err
-	}
-	if err := errors.Join(
-		os.WriteFile(filepath.Join(dir, InputFile), WithRunLine(f.Input, f.Call), 0o666),
-		os.WriteFile(filepath.Join(dir, ConfigFile), Config(config, f.Culprit(), f.Steps).Encode(), 0o666),
-	); err != nil {
-		_ = os.RemoveAll(dir)
-		return "", err
-	}
-	return dir, nil
+	return replay.Save(parent, WithRunLine(f.Input, f.Call), replay.Config(config.Plugins, f.Culprit(), f.Steps))
 }
 
 // Culprit names the pass and the function.

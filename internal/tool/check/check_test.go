@@ -8,6 +8,7 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/protocol/replay"
 	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
@@ -133,7 +134,7 @@ func TestReproducerReplays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config, err := pipeline.Load(filepath.Join(dir, ConfigFile))
+	config, err := pipeline.Load(filepath.Join(dir, replay.ConfigFile))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,7 +142,7 @@ func TestReproducerReplays(t *testing.T) {
 	if passes != "functions<^successor$>(add-nsw)" {
 		t.Errorf("the steps are %s", passes)
 	}
-	if again := checkText(t, h, readFile(t, dir, InputFile), passes, 0).Finding; again == nil || again.Call.String() != f.Call.String() {
+	if again := checkText(t, h, readFile(t, dir, replay.InputFile), passes, 0).Finding; again == nil || again.Call.String() != f.Call.String() {
 		t.Errorf("got %+v, want the call %s", again, f.Call)
 	}
 }

@@ -59,9 +59,9 @@ func gist(message string) string {
 	}, message[:strings.IndexAny(message+"\n", "\n%@\"`")])
 }
 
-// Shrink returns the smallest module that llvm-reduce finds for which the command test
+// shrink returns the smallest module that llvm-reduce finds for which the command test
 // succeeds when given the module's path. It works in dir, and tells progress of its work.
-func Shrink(ctx context.Context, dir string, text []byte, test []string, progress io.Writer) ([]byte, error) {
+func shrink(ctx context.Context, dir string, text []byte, test []string, progress io.Writer) ([]byte, error) {
 	tool, err := llvmtool.FindFor("llvm-reduce", text)
 	if err != nil {
 		return nil, err

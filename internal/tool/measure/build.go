@@ -12,6 +12,8 @@ import (
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/interp"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // executable names the program that a module or a source file becomes.
@@ -23,7 +25,7 @@ const executable = "program"
 // or llpass cargo, around LLVM's optimiser. Otherwise it is taken to a module,
 // and a module gets the pipeline's steps alone.
 type Build struct {
-	Program *Program
+	Program *suite.Program
 	// Module is the optimised IR, or nil after a real build.
 	Module []byte
 	// Size is in IR instructions, or after a real build in bytes of machine code.
@@ -39,10 +41,12 @@ type Build struct {
 }
 
 // isReal reports whether p is built by its compiler, rather than as a module.
-func (m *Meter) isReal(p *Program) bool { return m.countsMachine() && languageOf(p.file) != langIR }
+func (m *Meter) isReal(p *suite.Program) bool {
+	return m.countsMachine() && suite.LanguageOf(p.File) != suite.IR
+}
 
 // Build takes a program through a pipeline.
-func (m *Meter) Build(ctx context.Context, p *Program, through pipeline.Pipeline) (*Build, error) {
+func (m *Meter) Build(ctx context.Context, p *suite.Program, through pipeline.Pipeline) (*Build, error) {
 	b, err := m.compile(ctx, p, through)
 	if err != nil {
 		return nil, err
@@ -60,7 +64,7 @@ func (m *Meter) Build(ctx context.Context, p *Program, through pipeline.Pipeline
 }
 
 // CompileTime builds a program only to see how long that takes.
-func (m *Meter) CompileTime(ctx context.Context, p *Program, through pipeline.Pipeline) (time.Duration, error) {
+func (m *Meter) CompileTime(ctx context.Context, p *suite.Program, through pipeline.Pipeline) (time.Duration, error) {
 	b, err := m.compile(ctx, p, through)
 	if err != nil {
 		return 0, err
@@ -76,7 +80,7 @@ func (b *Build) Discard() {
 	}
 }
 
-func (m *Meter) compile(ctx context.Context, p *Program, through pipeline.Pipeline) (*Build, error) {
+func (m *Meter) compile(ctx context.Context, p *suite.Program, through pipeline.Pipeline) (*Build, error) {
 	if m.isReal(p) {
 		return m.realBuild(ctx, p, through, nil)
 	}
@@ -88,8 +92,8 @@ func (m *Meter) compile(ctx context.Context, p *Program, through pipeline.Pipeli
 	if err := m.host.Check(ctx, through.Steps); err != nil {
 		return nil, err
 	}
-	name := p.file
-	if languageOf(name) != langIR {
+	name := p.File
+	if suite.LanguageOf(name) != suite.IR {
 		name = "the IR of " + name
 	}
 	began := time.Now()
@@ -100,15 +104,6 @@ func (m *Meter) compile(ctx context.Context, p *Program, through pipeline.Pipeli
 	return &Build{Program: p, Time: time.Since(began), Module: result.Bytes()}, nil
 }
 
-// isCounted reports whether an instruction counts, for size and when it runs.
-func isCounted(v *ir.Value) bool {
-	switch v.Intrinsic() {
-	case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.assume":
-		return false
-	}
-	return v.Op() != ir.Phi
-}
-
 func moduleSize(name string, text []byte) (size int64, err error) {
 	module, err := ir.Parse(name, text)
 	if err != nil {
@@ -116,7 +111,7 @@ func moduleSize(name string, text []byte) (size int64, err error) {
 	}
 	for f := range module.Funcs() {
 		for v := range f.Instrs() {
-			if isCounted(v) {
+			if interp.IsCounted(v) {
 				size++
 			}
 		}

@@ -56,7 +56,7 @@ func outputOf(printed []byte) *Output {
 
 // Count runs the builds, on all cores or on the hosts, and returns an outcome for
 // each. Builds with the same digest run once, and share their outcome. A program
-// that fails is no error: see [Program.Check]. Progress may be nil.
+// that fails is no error: see [Check]. Progress may be nil.
 func (m *Meter) Count(ctx context.Context, builds []*Build, progress func(done, total int)) ([]*Outcome, error) {
 	var distinct []*Build
 	index := map[string]int{}
@@ -153,5 +153,5 @@ func (m *Meter) RunTime(ctx context.Context, b *Build) (time.Duration, error) {
 	j := &job{Run: b.run, Args: b.Program.Args, Input: b.Program.Input, Timeout: m.options.Timeout, dir: b.dir}
 	began := time.Now()
 	outcome := j.execute(ctx, nil, nil)
-	return time.Since(began), b.Program.Check(outcome, nil)
+	return time.Since(began), Check(b.Program, outcome, nil)
 }

@@ -15,7 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llpass/llpass/internal/shell"
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/proc"
 )
@@ -106,9 +107,9 @@ func (m *Meter) parallel(ctx context.Context, jobs []*job, outcomes []*Outcome, 
 		args = append(args, "--filter-hosts")
 	}
 	// A host that has llpass where this one does needs nothing on its PATH.
-	worker := shell.Join([]string{"llpass", WorkerCommand, countMode})
+	worker := shellescape.QuoteCommand([]string{"llpass", WorkerCommand, countMode})
 	if path, err := exec.LookPath(m.options.Llpass); err == nil {
-		path = shell.Quote(absolute(path))
+		path = shellescape.Quote(absolute(path))
 		worker = fmt.Sprintf("if test -x %s; then %[1]s %s %s; else %s; fi", path, WorkerCommand, countMode, worker)
 	}
 	var said bytes.Buffer

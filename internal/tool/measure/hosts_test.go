@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/internal/testing/testenv"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // A cluster is a set of sshd processes on loopback, with keys and settings of their own.
@@ -108,7 +109,7 @@ func (c *cluster) expectJobs(names ...string) {
 	}
 }
 
-func expectSameOnHosts(t *testing.T, counter, hosts string, programs []*Program) {
+func expectSameOnHosts(t *testing.T, counter, hosts string, programs []*suite.Program) {
 	want := count(t, newMeter(t, Options{Counter: counter, ByFunction: true}), programs, promoted)
 	got := count(t, newMeter(t, Options{Counter: counter, ByFunction: true, Hosts: hosts}), programs, promoted)
 	for i, p := range programs {
@@ -127,7 +128,7 @@ func TestHostsCountAsHere(t *testing.T) {
 
 	t.Setenv("TMPDIR", "") // as on the workers
 	testenv.Tool(t, "make")
-	expectSameOnHosts(t, Valgrind, c.hosts(), must(Load([]string{"testdata/suite/suite.toml"}, nil))(t))
+	expectSameOnHosts(t, Valgrind, c.hosts(), must(suite.Load([]string{"testdata/suite/suite.toml"}, nil))(t))
 }
 
 func TestHostsOutliveAWorker(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/interp"
 )
 
 // countsVariable names the file to which an instrumented program writes its counts.
@@ -48,7 +49,7 @@ func instrument(name string, text []byte) (counting []byte, functions []string, 
 		for b := range f.Blocks() {
 			n := int64(0)
 			for v := range b.Instrs() {
-				if isCounted(v) {
+				if interp.IsCounted(v) {
 					n++
 				}
 				if v.Op() == ir.CatchSwitch || !v.Op().IsTerminator() && (!v.Op().IsCall() || v.Intrinsic() != "") {

@@ -14,6 +14,7 @@ import (
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/testing/testenv"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 var (
@@ -33,8 +34,8 @@ func must[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
-func embeddedPrograms(t *testing.T) []*Program {
-	return must(LoadFS(os.DirFS(filepath.Join(testenv.Root(t), "bench", "programs"))))(t)
+func embeddedPrograms(t *testing.T) []*suite.Program {
+	return must(suite.LoadFS(os.DirFS(filepath.Join(testenv.Root(t), "bench", "programs"))))(t)
 }
 
 func newMeter(t *testing.T, options Options) *Meter {
@@ -51,7 +52,7 @@ func newMeter(t *testing.T, options Options) *Meter {
 	return m
 }
 
-func buildAll(t *testing.T, m *Meter, programs []*Program, through pipeline.Pipeline) []*Build {
+func buildAll(t *testing.T, m *Meter, programs []*suite.Program, through pipeline.Pipeline) []*Build {
 	t.Helper()
 	var builds []*Build
 	for _, p := range programs {
@@ -61,11 +62,11 @@ func buildAll(t *testing.T, m *Meter, programs []*Program, through pipeline.Pipe
 }
 
 // count runs programs that must pass their checks.
-func count(t *testing.T, m *Meter, programs []*Program, through pipeline.Pipeline) []*Outcome {
+func count(t *testing.T, m *Meter, programs []*suite.Program, through pipeline.Pipeline) []*Outcome {
 	t.Helper()
 	outcomes := must(m.Count(t.Context(), buildAll(t, m, programs, through), nil))(t)
 	for i, p := range programs {
-		if err := p.Check(outcomes[i], nil); err != nil || outcomes[i].Instructions == 0 {
+		if err := Check(p, outcomes[i], nil); err != nil || outcomes[i].Instructions == 0 {
 			t.Fatalf("%s: %d instructions, %v", p.Name, outcomes[i].Instructions, err)
 		}
 	}
@@ -75,8 +76,8 @@ func count(t *testing.T, m *Meter, programs []*Program, through pipeline.Pipelin
 func TestNativeCountEqualsInterpreters(t *testing.T) {
 	t.Parallel()
 	native, interpreter := newMeter(t, Options{Counter: Native, ByFunction: true}), newMeter(t, Options{ByFunction: true})
-	programs := must(Load([]string{"testdata/calls.ll", "testdata/suite/suite.toml"}, nil))(t)
-	programs = append(slices.DeleteFunc(programs, func(p *Program) bool { return p.build != "" }), embeddedPrograms(t)...)
+	programs := must(suite.Load([]string{"testdata/calls.ll", "testdata/suite/suite.toml"}, nil))(t)
+	programs = append(slices.DeleteFunc(programs, func(p *suite.Program) bool { return p.Build != "" }), embeddedPrograms(t)...)
 	got, want := count(t, native, programs, promoted), count(t, interpreter, programs, promoted)
 	for i, p := range programs {
 		if got[i].Instructions != want[i].Instructions || !maps.Equal(got[i].Functions, want[i].Functions) {
@@ -92,14 +93,14 @@ func TestRealBuildsRunThePipeline(t *testing.T) {
 	t.Parallel()
 	testenv.Tool(t, "make")
 	m := newMeter(t, Options{Counter: Valgrind, ByFunction: true})
-	programs := must(Load([]string{"testdata/suite/suite.toml"}, nil))(t)
+	programs := must(suite.Load([]string{"testdata/suite/suite.toml"}, nil))(t)
 	first, again := count(t, m, programs, promoted), count(t, m, programs, promoted)
 	broken := must(m.Count(t.Context(), buildAll(t, m, programs, pipeline.Pipeline{Before: halved.Steps}), nil))(t)
 	for i, p := range programs {
 		if first[i].Instructions != again[i].Instructions || first[i].Functions["main"] == 0 {
 			t.Errorf("%s: %d then %d instructions, %d in main", p.Name, first[i].Instructions, again[i].Instructions, first[i].Functions["main"])
 		}
-		if err := p.Check(broken[i], nil); err == nil || !strings.Contains(err.Error(), `got:      "54 percent\n"`) {
+		if err := Check(p, broken[i], nil); err == nil || !strings.Contains(err.Error(), `got:      "54 percent\n"`) {
 			t.Errorf("%s: got %v, want the wrong output", p.Name, err)
 		}
 	}
@@ -113,7 +114,7 @@ func TestRealBuildsRunThePipeline(t *testing.T) {
 		t.Errorf("peak memory: %d bytes", peak)
 	}
 
-	stale := &Program{Name: "stale", dir: "testdata/suite", build: "true", run: "tally"}
+	stale := &suite.Program{Name: "stale", Dir: "testdata/suite", Build: "true", Run: "tally"}
 	if _, err := m.Build(t.Context(), stale, none); err == nil || !strings.Contains(err.Error(), "missed the pipeline") {
 		t.Errorf("a build that compiles nothing: %v", err)
 	}
@@ -134,7 +135,7 @@ func TestOtherLanguages(t *testing.T) {
 			if counter == Native && file == "testdata/plain.rs" && !*wholeStd {
 				continue
 			}
-			programs := must(Load([]string{file}, []string{"x"}))(t)
+			programs := must(suite.Load([]string{file}, []string{"x"}))(t)
 			if got := string(count(t, m, programs, promoted)[0].Output.Head); got != want {
 				t.Errorf("%s, %s: printed %q, want %q", counter, file, got, want)
 			}
@@ -154,9 +155,9 @@ func TestProgramsThatDoNotFinish(t *testing.T) {
 	} {
 		t.Run(c.counter, func(t *testing.T) {
 			m := newMeter(t, Options{Counter: c.counter, Timeout: 200 * time.Millisecond})
-			p := &Program{Name: "p", file: "p.ll", text: []byte(c.module)}
-			outcomes := must(m.Count(t.Context(), buildAll(t, m, []*Program{p}, none), nil))(t)
-			if err := p.Check(outcomes[0], nil); err == nil || !strings.Contains(err.Error(), c.want) {
+			p := &suite.Program{Name: "p", File: "p.ll", Module: []byte(c.module)}
+			outcomes := must(m.Count(t.Context(), buildAll(t, m, []*suite.Program{p}, none), nil))(t)
+			if err := Check(p, outcomes[0], nil); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 		})
@@ -175,41 +176,6 @@ func TestReadPerf(t *testing.T) {
 		var o Outcome
 		if err := o.readPerf(path); o.Instructions != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %d, %v; want %d", text, o.Instructions, err, want)
-		}
-	}
-}
-
-func TestBadSuites(t *testing.T) {
-	dir := t.TempDir()
-	must(0, os.WriteFile(filepath.Join(dir, "a.c"), nil, 0o600))(t)
-	for text, want := range map[string]string{
-		"":                             "needs a [programs.NAME] table",
-		"version = 2":                  "needs a newer llpass",
-		"[pipelines.x]":                "name it with -config",
-		"[program.x]":                  `did you mean "programs"`,
-		"programs.x = 1":               "programs.x: want a table",
-		"[programs.x]\nsorce = 'a.c'":  `programs.x: unknown key "sorce" (did you mean "source"?)`,
-		"[programs.x]\nsource = 'b.c'": "b.c",
-		"[programs.x]\nbuild = 'make'": "want either source, or build and run",
-		"[programs.x]\nbuild = 'make'\nrun = '../x'":    "inside the folder",
-		"[programs.x]\nsource = 'a.c'\nargs = 'a b'":    "args: want a list of strings",
-		"[programs.x]\nsource = 'a.c'\nargs = [1]":      "args: want a list of strings",
-		"[programs.x]\nsource = 'a.c'\nstatus = 'zero'": "status: want a number",
-	} {
-		path := filepath.Join(dir, "suite.toml")
-		must(0, os.WriteFile(path, []byte(text), 0o600))(t)
-		if _, err := Load([]string{path}, nil); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", text, err, want)
-		}
-	}
-}
-
-func TestNames(t *testing.T) {
-	programs := []*Program{{file: "x/a.c"}, {file: "x/b.c"}, {file: "x/b.ll"}, {file: "x/c.c"}, {file: "./y/c.c"}}
-	nameByFile(programs)
-	for i, want := range []string{"a", "b.c", "b.ll", "x/c.c", "y/c.c"} {
-		if programs[i].Name != filepath.FromSlash(want) {
-			t.Errorf("%s is named %s, want %s", programs[i].file, programs[i].Name, want)
 		}
 	}
 }

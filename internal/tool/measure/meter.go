@@ -1,12 +1,12 @@
 // Package measure takes programs through pipelines, and measures the results:
 // their size, what they print and how many instructions they execute.
 //
-//	programs, err := measure.Load(paths, nil) // or measure.LoadFS(bench.Programs())
+//	programs, err := suite.Load(paths, nil) // or suite.LoadFS(bench.Programs())
 //	m, err := measure.New(ctx, programs, options)
 //	defer m.Close()
 //	b, err := m.Build(ctx, programs[0], pipeline) // b.Size, b.Time, b.Digest
 //	outcomes, err := m.Count(ctx, []*measure.Build{base, b}, nil)
-//	err = programs[0].Check(outcomes[1], outcomes[0])
+//	err = measure.Check(programs[0], outcomes[1], outcomes[0])
 package measure
 
 import (
@@ -26,6 +26,7 @@ import (
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // The counters. The first two count IR instructions, and agree. The others count
@@ -63,11 +64,12 @@ type Meter struct {
 	removeDir func()
 
 	tools     sync.Map // name to version, of those that have been used
+	modules   sync.Map // program to func() ([]byte, error)
 	launchers sync.Map // stages of a pipeline to func() (*launcher, error)
 }
 
 // New returns a Meter whose counter suits programs.
-func New(ctx context.Context, programs []*Program, options Options) (*Meter, error) {
+func New(ctx context.Context, programs []*suite.Program, options Options) (*Meter, error) {
 	options.Llpass = cmp.Or(options.Llpass, "llpass")
 	options.Timeout = cmp.Or(options.Timeout, 10*time.Minute)
 	m := &Meter{options: options}
@@ -87,12 +89,12 @@ func New(ctx context.Context, programs []*Program, options Options) (*Meter, err
 	return m, nil
 }
 
-func (m *Meter) chooseCounter(ctx context.Context, programs []*Program) error {
+func (m *Meter) chooseCounter(ctx context.Context, programs []*suite.Program) error {
 	counter := &m.options.Counter
 	if known := []string{Interp, Native, Machine, Perf, Valgrind}; *counter != "" && !slices.Contains(known, *counter) {
 		return fmt.Errorf("unknown counter %q%s: use one of %s", *counter, text.Hint(*counter, known), strings.Join(known, ", "))
 	}
-	if i := slices.IndexFunc(programs, func(p *Program) bool { return p.build != "" }); i >= 0 {
+	if i := slices.IndexFunc(programs, func(p *suite.Program) bool { return p.Build != "" }); i >= 0 {
 		if *counter = cmp.Or(*counter, Machine); !m.countsMachine() {
 			return fmt.Errorf("%s has a build command, so there is no one module for the %s counter: use -counter=machine", programs[i].Name, *counter)
 		}

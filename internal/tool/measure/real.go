@@ -12,17 +12,19 @@ import (
 	"sync"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/shell"
 	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/cc"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // A launcher holds what other processes need to run one pipeline.
 type launcher struct {
 	flags []string // for llpass opt and llpass cc
-	// compilers gives, for each language, a script that does what its compiler does.
-	compilers map[language]func() (string, error)
+	// compilers gives, for each suite.Language, a script that does what its compiler does.
+	compilers map[suite.Language]func() (string, error)
 }
 
 // usedVariable names a file that the compilers' scripts create, to show that a build ran them.
@@ -36,20 +38,9 @@ func (m *Meter) launcher(ctx context.Context, through pipeline.Pipeline) (*launc
 			return nil, err
 		}
 		o, path := m.options.Host, filepath.Join(dir, "pipelines.toml")
-		l := &launcher{compilers: map[language]func() (string, error){}, flags: []string{
-			"-config=" + path, "-j=" + strconv.Itoa(o.Jobs), "-timeout=" + o.Timeout.String(), "-reproducer-dir=" + o.ReproducerDir,
-			"-bundled=" + strconv.FormatBool(o.Bundled != nil), "-isolate=" + strconv.FormatBool(o.Isolate), "-strict=" + strconv.FormatBool(o.Strict),
-		}}
-		if o.SkipFailures {
-			l.flags = append(l.flags, "-on-failure=skip")
-		}
-		for _, plugin := range o.Plugins {
-			if _, err := os.Stat(plugin); err == nil {
-				plugin = absolute(plugin)
-			}
-			l.flags = append(l.flags, "-load-pass-plugin="+plugin)
-		}
-		for lang, name := range map[language]string{langC: "cc", langCXX: "c++", langRust: "rust"} {
+		l := &launcher{compilers: map[suite.Language]func() (string, error){}}
+		l.flags = append(o.Flags(), "-config="+path, "-reproducer-dir="+o.ReproducerDir)
+		for lang, name := range map[suite.Language]string{suite.C: "cc", suite.CXX: "c++", suite.Rust: "rust"} {
 			l.compilers[lang] = sync.OnceValues(func() (string, error) {
 				return m.writeCompiler(context.WithoutCancel(ctx), dir, name, lang, l.flags, through)
 			})
@@ -59,13 +50,13 @@ func (m *Meter) launcher(ctx context.Context, through pipeline.Pipeline) (*launc
 	return once.(func() (*launcher, error))()
 }
 
-func (m *Meter) writeCompiler(ctx context.Context, dir, name string, lang language, flags []string, through pipeline.Pipeline) (string, error) {
+func (m *Meter) writeCompiler(ctx context.Context, dir, name string, lang suite.Language, flags []string, through pipeline.Pipeline) (string, error) {
 	compiler, err := m.compiler(ctx, lang)
 	if err != nil {
 		return "", err
 	}
 	command := slices.Concat([]string{m.options.Llpass, "cc"}, flags, []string{compiler})
-	if lang == langRust {
+	if lang == suite.Rust {
 		plan, err := cc.NewPlan(through, m.options.Host)
 		if err != nil {
 			return "", err
@@ -75,12 +66,12 @@ func (m *Meter) writeCompiler(ctx context.Context, dir, name string, lang langua
 		}
 		command = []string{compiler}
 	}
-	script := fmt.Sprintf("#!/bin/sh\n: >\"${%s:-/dev/null}\"\nexec %s \"$@\"\n", usedVariable, shell.Join(command))
+	script := fmt.Sprintf("#!/bin/sh\n: >\"${%s:-/dev/null}\"\nexec %s \"$@\"\n", usedVariable, shellescape.QuoteCommand(command))
 	return filepath.Join(dir, name), writeFiles(dir, []file{{name, 0o700, []byte(script)}})
 }
 
 // realBuild builds a program with its compiler or its build command, which runs after prefix.
-func (m *Meter) realBuild(ctx context.Context, p *Program, through pipeline.Pipeline, prefix []string) (*Build, error) {
+func (m *Meter) realBuild(ctx context.Context, p *suite.Program, through pipeline.Pipeline, prefix []string) (*Build, error) {
 	l, err := m.launcher(ctx, through)
 	if err != nil {
 		return nil, err
@@ -90,14 +81,14 @@ func (m *Meter) realBuild(ctx context.Context, p *Program, through pipeline.Pipe
 		return nil, err
 	}
 	used := b.dir + ".compiled"
-	env, dir, script := []string{usedVariable + "=" + used}, p.dir, p.build
-	if p.build == "" {
+	env, dir, script := []string{usedVariable + "=" + used}, p.Dir, p.Build
+	if p.Build == "" {
 		script, err = m.sourceScript(ctx, l, p, filepath.Join(b.dir, executable))
 	} else {
-		b.run, dir = p.run, b.dir
+		b.run, dir = p.Run, b.dir
 		env = append(env, l.environment()...)
 		var files []file
-		if files, err = readFiles(p.dir); err == nil {
+		if files, err = readFiles(p.Dir); err == nil {
 			err = writeFiles(b.dir, files)
 		}
 	}
@@ -115,7 +106,7 @@ func (m *Meter) realBuild(ctx context.Context, p *Program, through pipeline.Pipe
 		return nil, fmt.Errorf("the build failed (%w)%s", err, indented(said))
 	}
 	if os.Remove(used) != nil {
-		return nil, fmt.Errorf("the build ran none of $CC, $CXX and $RUSTC, so it missed the pipeline; is %s clean?%s", p.dir, indented(said))
+		return nil, fmt.Errorf("the build ran none of $CC, $CXX and $RUSTC, so it missed the pipeline; is %s clean?%s", p.Dir, indented(said))
 	}
 	return b, nil
 }
@@ -124,7 +115,7 @@ func (m *Meter) realBuild(ctx context.Context, p *Program, through pipeline.Pipe
 // becomes a command that says so, as the build may not need it.
 func (l *launcher) environment() []string {
 	var env []string
-	for lang, variable := range map[language]string{langC: "CC", langCXX: "CXX", langRust: "RUSTC"} {
+	for lang, variable := range map[suite.Language]string{suite.C: "CC", suite.CXX: "CXX", suite.Rust: "RUSTC"} {
 		script, err := l.compilers[lang]()
 		if err != nil {
 			script = "llpass-found-no-tools-for-" + variable
@@ -135,34 +126,34 @@ func (l *launcher) environment() []string {
 }
 
 // sourceScript returns the commands that compile a source file to output.
-func (m *Meter) sourceScript(ctx context.Context, l *launcher, p *Program, output string) (string, error) {
-	lang := languageOf(p.file)
+func (m *Meter) sourceScript(ctx context.Context, l *launcher, p *suite.Program, output string) (string, error) {
+	lang := suite.LanguageOf(p.File)
 	compiler, err := l.compilers[lang]()
 	if err != nil {
 		return "", err
 	}
-	if lang != langRust {
-		return shell.Join(slices.Concat([]string{compiler, "-w", "-O2", absolute(p.file)}, p.flags, []string{"-lm", "-o", output})), nil
+	if lang != suite.Rust {
+		return shellescape.QuoteCommand(slices.Concat([]string{compiler, "-w", "-O2", absolute(p.File)}, p.Flags, []string{"-lm", "-o", output})), nil
 	}
-	flags, bare, err := p.rustFlags()
+	flags, bare, err := rustFlags(p)
 	if err != nil {
 		return "", err
 	}
-	rustc := slices.Concat([]string{compiler, absolute(p.file), "-Ccodegen-units=1", "-Cstrip=debuginfo"}, flags)
+	rustc := slices.Concat([]string{compiler, absolute(p.File), "-Ccodegen-units=1", "-Cstrip=debuginfo"}, flags)
 	if !bare {
-		return shell.Join(append(rustc, "-o", output)), nil
+		return shellescape.QuoteCommand(append(rustc, "-o", output)), nil
 	}
-	clang, err := m.compiler(ctx, langC)
+	clang, err := m.compiler(ctx, suite.C)
 	library := output + ".a"
 	return strings.Join([]string{
-		shell.Join(append(rustc, "-o", library)),
-		shell.Join([]string{clang, library, "-Wl,-S", "-lm", "-o", output}),
-		shell.Join([]string{"rm", library}),
+		shellescape.QuoteCommand(append(rustc, "-o", library)),
+		shellescape.QuoteCommand([]string{clang, library, "-Wl,-S", "-lm", "-o", output}),
+		shellescape.QuoteCommand([]string{"rm", library}),
 	}, "\n"), err
 }
 
 // PeakMemory builds a program, and returns the most bytes that any one process held.
-func (m *Meter) PeakMemory(ctx context.Context, p *Program, through pipeline.Pipeline) (int64, error) {
+func (m *Meter) PeakMemory(ctx context.Context, p *suite.Program, through pipeline.Pipeline) (int64, error) {
 	dir, err := m.newDir()
 	if err != nil {
 		return 0, err
@@ -187,7 +178,7 @@ func (m *Meter) PeakMemory(ctx context.Context, p *Program, through pipeline.Pip
 	return strconv.ParseInt(string(text), 10, 64)
 }
 
-func (m *Meter) optimiseApart(ctx context.Context, p *Program, through pipeline.Pipeline, prefix []string) error {
+func (m *Meter) optimiseApart(ctx context.Context, p *suite.Program, through pipeline.Pipeline, prefix []string) error {
 	l, err := m.launcher(ctx, through)
 	if err != nil {
 		return err

@@ -11,10 +11,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
 	"github.com/llpass/llpass/internal/sys/proc"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // toolVersion returns the first line that tool --version prints.
@@ -33,15 +35,15 @@ func (m *Meter) noteTool(ctx context.Context, name, path string) {
 	}
 }
 
-func (m *Meter) compiler(ctx context.Context, lang language) (path string, err error) {
+func (m *Meter) compiler(ctx context.Context, lang suite.Language) (path string, err error) {
 	name := "clang"
 	switch lang {
-	case langRust:
+	case suite.Rust:
 		name = "rustc"
 		if path, err = exec.LookPath(cmp.Or(os.Getenv("RUSTC"), name)); err != nil {
 			return "", fmt.Errorf("rustc is missing: %w", err)
 		}
-	case langC:
+	case suite.C:
 		path, err = llvmtool.Find("clang", 0)
 	default:
 		path, err = llvmtool.Find("clang++", 0)
@@ -62,33 +64,10 @@ func runTool(cmd *proc.Cmd) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// Module returns the program's IR, as its front end emits it.
-func (m *Meter) Module(ctx context.Context, p *Program) ([]byte, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var err error
-	switch lang := languageOf(p.file); {
-	case p.text != nil:
-	case p.build != "":
-		err = fmt.Errorf("%s has a build command, and so no one module", p.Name)
-	case lang == langIR:
-		p.text, err = llvmtool.ReadIR(ctx, p.file, nil)
-	case lang == langRust:
-		p.text, err = m.rustModule(ctx, p)
-	default:
-		var clang string
-		if clang, err = m.compiler(ctx, lang); err == nil {
-			args := slices.Concat([]string{"-O2"}, p.flags, []string{"-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", absolute(p.file)})
-			p.text, err = runTool(p.compile(ctx, clang, args...))
-		}
-	}
-	return p.text, err
-}
-
-// compile returns a command that runs where relative paths in the program's flags start.
-func (p *Program) compile(ctx context.Context, compiler string, args ...string) *proc.Cmd {
+// compileCommand returns a command that runs where relative paths in the program's flags start.
+func compileCommand(ctx context.Context, p *suite.Program, compiler string, args ...string) *proc.Cmd {
 	cmd := proc.Command(ctx, compiler, args...)
-	cmd.Dir = p.dir
+	cmd.Dir = p.Dir
 	return cmd
 }
 
@@ -100,28 +79,28 @@ func absolute(path string) string {
 }
 
 // rustFlags returns rustc's flags for the program's source, and whether that does without std.
-func (p *Program) rustFlags() (flags []string, bare bool, err error) {
-	text, err := os.ReadFile(p.file)
+func rustFlags(p *suite.Program) (flags []string, bare bool, err error) {
+	text, err := os.ReadFile(p.File)
 	if err != nil {
-		return nil, false, files.ReadError(p.file, err)
+		return nil, false, files.ReadError(p.File, err)
 	}
 	flags = []string{"-O", "-Awarnings", "--crate-name=program"}
-	if !slices.ContainsFunc(p.flags, func(flag string) bool { return strings.HasPrefix(flag, "--edition") }) {
+	if !slices.ContainsFunc(p.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--edition") }) {
 		flags = append(flags, "--edition=2021")
 	}
 	if bare = bytes.Contains(text, []byte("#![no_std]")); bare {
 		flags = append(flags, "--crate-type=staticlib", "-Cpanic=abort", "-Clto=fat")
 	}
-	return append(flags, p.flags...), bare, nil
+	return append(flags, p.Flags...), bare, nil
 }
 
 // rustModule uses link-time optimisation to bring the library's code into the module.
-func (m *Meter) rustModule(ctx context.Context, p *Program) ([]byte, error) {
-	rustc, err := m.compiler(ctx, langRust)
+func (m *Meter) rustModule(ctx context.Context, p *suite.Program) ([]byte, error) {
+	rustc, err := m.compiler(ctx, suite.Rust)
 	if err != nil {
 		return nil, err
 	}
-	flags, bare, err := p.rustFlags()
+	flags, bare, err := rustFlags(p)
 	if err != nil {
 		return nil, err
 	}
@@ -132,8 +111,8 @@ func (m *Meter) rustModule(ctx context.Context, p *Program) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags = append(flags, "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir,link", "--out-dir="+dir, absolute(p.file))
-	if _, err := runTool(p.compile(ctx, rustc, flags...)); err != nil {
+	flags = append(flags, "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir,link", "--out-dir="+dir, absolute(p.File))
+	if _, err := runTool(compileCommand(ctx, p, rustc, flags...)); err != nil {
 		return nil, err
 	}
 	opt, err := llvmtool.Find("opt", 0)
@@ -146,8 +125,8 @@ func (m *Meter) rustModule(ctx context.Context, p *Program) ([]byte, error) {
 }
 
 // link turns a module into the program in dir, with no optimisation but the code generator's.
-func (m *Meter) link(ctx context.Context, p *Program, text []byte, dir string, more ...string) error {
-	clang, err := m.compiler(ctx, langCXX)
+func (m *Meter) link(ctx context.Context, p *suite.Program, text []byte, dir string, more ...string) error {
+	clang, err := m.compiler(ctx, suite.CXX)
 	if err != nil {
 		return err
 	}
@@ -157,13 +136,39 @@ func (m *Meter) link(ctx context.Context, p *Program, text []byte, dir string, m
 		args = append(args, "-Wl,--strip-debug,--as-needed")
 	}
 	args = append(args, more...)
-	for _, flag := range p.flags {
+	for _, flag := range p.Flags {
 		if strings.HasPrefix(flag, "-l") || strings.HasPrefix(flag, "-L") {
 			args = append(args, flag)
 		}
 	}
-	cmd := p.compile(ctx, clang, args...)
+	cmd := compileCommand(ctx, p, clang, args...)
 	cmd.Stdin = bytes.NewReader(text)
 	_, err = runTool(cmd)
 	return err
+}
+
+// Module returns the program's IR, as its front end emits it.
+func (m *Meter) Module(ctx context.Context, p *suite.Program) ([]byte, error) {
+	once, _ := m.modules.LoadOrStore(p, sync.OnceValues(func() ([]byte, error) { return m.frontEnd(ctx, p) }))
+	return once.(func() ([]byte, error))()
+}
+
+func (m *Meter) frontEnd(ctx context.Context, p *suite.Program) ([]byte, error) {
+	lang := suite.LanguageOf(p.File)
+	switch {
+	case p.Module != nil:
+		return p.Module, nil
+	case p.Build != "":
+		return nil, fmt.Errorf("%s has a build command, and so no one module", p.Name)
+	case lang == suite.IR:
+		return llvmtool.ReadIR(ctx, p.File, nil)
+	case lang == suite.Rust:
+		return m.rustModule(ctx, p)
+	}
+	clang, err := m.compiler(ctx, lang)
+	if err != nil {
+		return nil, err
+	}
+	args := slices.Concat([]string{"-O2"}, p.Flags, []string{"-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", absolute(p.File)})
+	return runTool(compileCommand(ctx, p, clang, args...))
 }

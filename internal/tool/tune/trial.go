@@ -11,6 +11,7 @@ import (
 	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 
 // A subject is a program, and what it did under the starting pipeline.
 type subject struct {
-	*measure.Program
+	*suite.Program
 	base *measure.Outcome
 }
 
@@ -135,7 +136,7 @@ func (t *tuner) count(ctx context.Context, builds []*measure.Build, owners []*su
 	}
 	for i, b := range builds {
 		m := Measurement{Digest: b.Digest, Instructions: outcomes[i].Instructions, Size: b.Size}
-		if err := b.Program.Check(outcomes[i], owners[i].base); err != nil {
+		if err := measure.Check(b.Program, outcomes[i], owners[i].base); err != nil {
 			m.Fault = firstLine(err)
 		}
 		owners[i].base, t.counted[b.Digest] = cmp.Or(owners[i].base, outcomes[i]), m

@@ -16,11 +16,12 @@ import (
 	"github.com/llpass/llpass/internal/sys/self"
 	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // Options say what to search for, and for how long.
 type Options struct {
-	Programs []*measure.Program
+	Programs []*suite.Program
 	// HoldOut names the programs that only judge the winner. If it is nil, they are every third.
 	HoldOut []string
 	Measure measure.Options

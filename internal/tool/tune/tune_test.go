@@ -19,6 +19,7 @@ import (
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/testing/testenv"
 	"github.com/llpass/llpass/internal/tool/measure"
+	"github.com/llpass/llpass/internal/tool/suite"
 	"github.com/llpass/llpass/internal/tool/tune"
 )
 
@@ -59,7 +60,7 @@ func options(t *testing.T, start string, divisors ...int) tune.Options {
 		files[name+".ll"] = &fstest.MapFile{Data: fmt.Appendf(nil, program, 20+i, divisor)}
 		files[name+".out"] = &fstest.MapFile{Data: []byte{byte(130 / divisor)}}
 	}
-	programs, err := measure.LoadFS(files)
+	programs, err := suite.LoadFS(files)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -182,11 +183,11 @@ func TestFailsIfTheWinnerBreaksAHeldOutProgram(t *testing.T) {
 func TestLimits(t *testing.T) {
 	o := options(t, "mem2reg,pipeline<cleanup>")
 	o.Passes, o.Limits = []string{"dfa-jump-threading"}, map[string]float64{tune.Size: 0}
-	programs, err := measure.LoadFS(bench.Programs())
+	programs, err := suite.LoadFS(bench.Programs())
 	if err != nil {
 		t.Fatal(err)
 	}
-	o.Programs = slices.DeleteFunc(programs, func(p *measure.Program) bool { return p.Name != "tokens" })
+	o.Programs = slices.DeleteFunc(programs, func(p *suite.Program) bool { return p.Name != "tokens" })
 	steps, history := run(t, o)
 	overLimit := func(trial tune.Trial) bool { return trial.Score < 1 && strings.HasPrefix(trial.Rejected, "size is +") }
 	if strings.Contains(steps, "dfa") || !slices.ContainsFunc(history.Trials, overLimit) {

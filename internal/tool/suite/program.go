@@ -1,14 +1,13 @@
-package measure
+// Package suite loads the programs that a benchmark runs: modules, source files,
+// folders of those, and TOML suites.
+package suite
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/llpass/llpass/internal/sys/files"
 )
@@ -20,41 +19,41 @@ type Program struct {
 	Args  []string
 	Input []byte
 
-	file  string   // a module or a source
-	flags []string // for the source's compiler
+	File   string   // a module or a source
+	Flags  []string // for the source's compiler
+	Module []byte   // File's text, if it is embedded
 
-	dir, build, run string
+	Dir, Build, Run string
 
-	output *Output // what it must print, if that is known
-	status *int    // how it must exit, likewise
-
-	mu   sync.Mutex
-	text []byte // the module, once it is read or compiled
+	Output []byte // what it must print, or nil if that is not known
+	Status *int   // how it must exit, likewise
 }
 
-// A language is what a file holds.
-type language int
+// A Language is what a file holds.
+type Language int
 
+// The languages.
 const (
-	langUnknown language = iota
-	langIR
-	langC
-	langCXX
-	langRust
+	Unknown Language = iota
+	IR
+	C
+	CXX
+	Rust
 )
 
-func languageOf(path string) language {
+// LanguageOf judges a file by its extension.
+func LanguageOf(path string) Language {
 	switch filepath.Ext(path) {
 	case ".ll", ".bc":
-		return langIR
+		return IR
 	case ".c":
-		return langC
+		return C
 	case ".cc", ".cpp", ".cxx", ".C":
-		return langCXX
+		return CXX
 	case ".rs":
-		return langRust
+		return Rust
 	}
-	return langUnknown
+	return Unknown
 }
 
 // LoadFS returns a program for each NAME.ll in files, which must print NAME.out.
@@ -65,15 +64,15 @@ func LoadFS(files fs.FS) ([]*Program, error) {
 	}
 	var programs []*Program
 	for _, name := range names {
-		p := &Program{Name: strings.TrimSuffix(name, ".ll"), file: name, status: new(0)}
-		if p.text, err = fs.ReadFile(files, name); err != nil {
+		p := &Program{Name: strings.TrimSuffix(name, ".ll"), File: name, Status: new(0)}
+		if p.Module, err = fs.ReadFile(files, name); err != nil {
 			return nil, err
 		}
 		printed, err := fs.ReadFile(files, p.Name+".out")
 		if err != nil {
 			return nil, err
 		}
-		p.output = outputOf(printed)
+		p.Output = printed
 		programs = append(programs, p)
 	}
 	return programs, nil
@@ -97,7 +96,7 @@ func Load(paths, args []string) ([]*Program, error) {
 			return nil, err
 		}
 		for _, file := range files {
-			p := &Program{file: file, Args: args}
+			p := &Program{File: file, Args: args}
 			programs, unnamed = append(programs, p), append(unnamed, p)
 		}
 	}
@@ -119,7 +118,7 @@ func programFiles(path string) ([]string, error) {
 		return nil, files.ReadError(path, err)
 	}
 	if !info.IsDir() {
-		if languageOf(path) == langUnknown {
+		if LanguageOf(path) == Unknown {
 			return nil, fmt.Errorf("%s is no program: want a %s file, or a .toml suite", path, kinds)
 		}
 		return []string{path}, nil
@@ -130,7 +129,7 @@ func programFiles(path string) ([]string, error) {
 	}
 	var files []string
 	for _, entry := range entries {
-		if !entry.IsDir() && languageOf(entry.Name()) != langUnknown {
+		if !entry.IsDir() && LanguageOf(entry.Name()) != Unknown {
 			files = append(files, filepath.Join(path, entry.Name()))
 		}
 	}
@@ -147,57 +146,12 @@ func nameByFile(programs []*Program) {
 	for _, form := range []func(string) string{filepath.Clean, filepath.Base, stem} {
 		uses := map[string]int{}
 		for _, p := range programs {
-			uses[form(p.file)]++
+			uses[form(p.File)]++
 		}
 		for _, p := range programs {
-			if p.Name == "" || uses[form(p.file)] == 1 {
-				p.Name = form(p.file)
+			if p.Name == "" || uses[form(p.File)] == 1 {
+				p.Name = form(p.File)
 			}
 		}
 	}
-}
-
-// Check returns an error if a run of p failed, or did not do what is expected of
-// p, or else differs from base, unless that is nil.
-func (p *Program) Check(got, base *Outcome) error {
-	if got.Failure != "" {
-		return fmt.Errorf("%s", got.Failure)
-	}
-	output, status := p.output, p.status
-	outputFrom, statusFrom := "expected", "expected"
-	if base != nil && output == nil {
-		output, outputFrom = &base.Output, "baseline"
-	}
-	if base != nil && status == nil {
-		status, statusFrom = &base.Status, "baseline"
-	}
-	if status != nil && got.Status != *status {
-		return fmt.Errorf("exits with status %d, but the %s status is %d%s", got.Status, statusFrom, *status, indented(got.Stderr))
-	}
-	if output == nil || got.Output.Sum == output.Sum {
-		return nil
-	}
-	want, have := slices.Collect(bytes.Lines(output.Head)), slices.Collect(bytes.Lines(got.Output.Head))
-	for i := range max(len(want), len(have)) {
-		if i >= len(want) || i >= len(have) || !bytes.Equal(want[i], have[i]) {
-			return fmt.Errorf("prints something else on line %d:\n  %s: %s\n  got:      %s", i+1, outputFrom, quoteLine(want, i), quoteLine(have, i))
-		}
-	}
-	return fmt.Errorf("prints something other than the %s output, after the first %d bytes", outputFrom, len(output.Head))
-}
-
-func quoteLine(lines [][]byte, i int) string {
-	if i >= len(lines) {
-		return "nothing more"
-	}
-	return fmt.Sprintf("%.200q", lines[i])
-}
-
-// indented returns the end of what a tool said, to follow a message.
-func indented(said []byte) string {
-	said = bytes.TrimSpace(said[max(0, len(said)-3000):])
-	if len(said) == 0 {
-		return ""
-	}
-	return "\n  " + strings.ReplaceAll(string(said), "\n", "\n  ")
 }
