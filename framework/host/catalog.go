@@ -37,6 +37,8 @@ type OptionInfo struct {
 	// Kind is "bool", "int" or "string".
 	Kind    string
 	Default string
+	// Tunable says that every value keeps the program's behaviour.
+	Tunable bool
 }
 
 // pathPrefix starts the name of a plugin on PATH.
@@ -244,7 +246,7 @@ func passInfo(from *provider, p *wire.Pass) PassInfo {
 		case wire.OptionKind_OPTION_KIND_INT:
 			kind = "int"
 		}
-		info.Options = append(info.Options, OptionInfo{Name: o.Name, Doc: o.Doc, Kind: kind, Default: o.DefaultValue})
+		info.Options = append(info.Options, OptionInfo{Name: o.Name, Doc: o.Doc, Kind: kind, Default: o.DefaultValue, Tunable: o.Tunable})
 	}
 	return info
 }

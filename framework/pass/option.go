@@ -22,6 +22,7 @@ type Option interface {
 	Doc() string
 	Kind() OptionKind
 	Default() string
+	IsTunable() bool
 	parse(text string) (any, error)
 }
 
@@ -31,11 +32,12 @@ type Setting[T bool | int | string] struct {
 	kind      OptionKind
 	initial   T
 	read      func(string) (T, error)
+	tunable   bool
 }
 
 // Bool declares an option that a -passes string sets with "name" or "no-name".
 func Bool(name string, initial bool, doc string) *Setting[bool] {
-	return &Setting[bool]{name, doc, BoolOption, initial, func(text string) (bool, error) {
+	return &Setting[bool]{name: name, doc: doc, kind: BoolOption, initial: initial, read: func(text string) (bool, error) {
 		b, err := strconv.ParseBool(text)
 		if err != nil {
 			return false, fmt.Errorf("%q is neither true nor false", text)
@@ -46,7 +48,7 @@ func Bool(name string, initial bool, doc string) *Setting[bool] {
 
 // Int declares an option that a -passes string sets with "name=N".
 func Int(name string, initial int, doc string) *Setting[int] {
-	return &Setting[int]{name, doc, IntOption, initial, func(text string) (int, error) {
+	return &Setting[int]{name: name, doc: doc, kind: IntOption, initial: initial, read: func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
 		if err != nil {
 			return 0, fmt.Errorf("%q is not a whole number", text)
@@ -58,13 +60,23 @@ func Int(name string, initial int, doc string) *Setting[int] {
 // String declares an option that a -passes string sets with "name=TEXT". If
 // choices are given, the text must be one of them.
 func String(name, initial, doc string, choices ...string) *Setting[string] {
-	return &Setting[string]{name, doc, StringOption, initial, func(text string) (string, error) {
+	return &Setting[string]{name: name, doc: doc, kind: StringOption, initial: initial, read: func(text string) (string, error) {
 		if len(choices) > 0 && !slices.Contains(choices, text) {
 			return "", fmt.Errorf("%q is not one of %q", text, choices)
 		}
 		return text, nil
 	}}
 }
+
+// Tunable declares that every value of the option keeps the program's behaviour,
+// and returns s. llpass tune changes only such options.
+func (s *Setting[T]) Tunable() *Setting[T] {
+	s.tunable = true
+	return s
+}
+
+// IsTunable reports whether [Setting.Tunable] was called.
+func (s *Setting[T]) IsTunable() bool { return s.tunable }
 
 // Get returns the value in the step that is running. The pass must list s in its Options.
 func (s *Setting[T]) Get(c *Context) T {

@@ -49,7 +49,7 @@ func (s *Server) Describe(context.Context, *wire.DescribeRequest) (*wire.Descrip
 	for _, p := range s.passes {
 		described := &wire.Pass{Name: p.Name, Doc: p.Doc, Aliases: p.Aliases, Module: p.Module != nil, NeedsDebugInfo: p.NeedsDebugInfo, Required: p.Required}
 		for _, o := range p.Options {
-			described.Options = append(described.Options, &wire.Option{Name: o.Name(), Doc: o.Doc(), Kind: optionKind(o), DefaultValue: o.Default()})
+			described.Options = append(described.Options, &wire.Option{Name: o.Name(), Doc: o.Doc(), Kind: optionKind(o), DefaultValue: o.Default(), Tunable: o.IsTunable()})
 		}
 		d.Passes = append(d.Passes, described)
 	}

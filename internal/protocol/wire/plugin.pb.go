@@ -424,7 +424,9 @@ type Option struct {
 	Doc   string                 `protobuf:"bytes,2,opt,name=doc,proto3" json:"doc,omitempty"`
 	Kind  OptionKind             `protobuf:"varint,3,opt,name=kind,proto3,enum=llpass.plugin.v1.OptionKind" json:"kind,omitempty"`
 	// Spelled like a value in Step.options.
-	DefaultValue  string `protobuf:"bytes,4,opt,name=default_value,json=defaultValue,proto3" json:"default_value,omitempty"`
+	DefaultValue string `protobuf:"bytes,4,opt,name=default_value,json=defaultValue,proto3" json:"default_value,omitempty"`
+	// Every value keeps the program's behaviour, so llpass tune may change it.
+	Tunable       bool `protobuf:"varint,5,opt,name=tunable,proto3" json:"tunable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -485,6 +487,13 @@ func (x *Option) GetDefaultValue() string {
 		return x.DefaultValue
 	}
 	return ""
+}
+
+func (x *Option) GetTunable() bool {
+	if x != nil {
+		return x.Tunable
+	}
+	return false
 }
 
 type Request struct {
@@ -1180,12 +1189,13 @@ const file_plugin_proto_rawDesc = "" +
 	"\aoptions\x18\x04 \x03(\v2\x18.llpass.plugin.v1.OptionR\aoptions\x12\x16\n" +
 	"\x06module\x18\x05 \x01(\bR\x06module\x12(\n" +
 	"\x10needs_debug_info\x18\x06 \x01(\bR\x0eneedsDebugInfo\x12\x1a\n" +
-	"\brequired\x18\a \x01(\bR\brequired\"\x85\x01\n" +
+	"\brequired\x18\a \x01(\bR\brequired\"\x9f\x01\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03doc\x18\x02 \x01(\tR\x03doc\x120\n" +
 	"\x04kind\x18\x03 \x01(\x0e2\x1c.llpass.plugin.v1.OptionKindR\x04kind\x12#\n" +
-	"\rdefault_value\x18\x04 \x01(\tR\fdefaultValue\"f\n" +
+	"\rdefault_value\x18\x04 \x01(\tR\fdefaultValue\x12\x18\n" +
+	"\atunable\x18\x05 \x01(\bR\atunable\"f\n" +
 	"\aRequest\x12-\n" +
 	"\x05start\x18\x01 \x01(\v2\x17.llpass.plugin.v1.StartR\x05start\x12,\n" +
 	"\x05units\x18\x02 \x03(\v2\x16.llpass.plugin.v1.UnitR\x05units\"{\n" +
