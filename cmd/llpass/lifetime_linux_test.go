@@ -95,7 +95,7 @@ func TestOutputCannotBeWritten(t *testing.T) {
 		t.Errorf("%s; the folder has %v", out, files)
 	}
 
-	// On a closed pipe llpass dies quietly of SIGPIPE, as other filters do.
+	// On a closed pipe llpass ends quietly, with the status of other filters.
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
@@ -105,7 +105,7 @@ func TestOutputCannotBeWritten(t *testing.T) {
 	var stderr strings.Builder
 	cmd := f.command("opt", "-passes=shift", "in.ll")
 	cmd.Stdout, cmd.Stderr = writer, &stderr
-	if err := cmd.Run(); cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE || stderr.Len() > 0 {
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != 128+int(syscall.SIGPIPE) || stderr.Len() > 0 {
 		t.Errorf("%v: %s", err, &stderr)
 	}
 }

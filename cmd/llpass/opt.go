@@ -90,8 +90,8 @@ func (f *optFlags) run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	result, err := h.Run(ctx, request)
-	if _, ok := errors.AsType[*source.Error](err); ok && llvmtool.SourceHint(path, request.Text) != "" {
-		return fmt.Errorf("%w; %s", err, llvmtool.SourceHint(path, request.Text))
+	if _, ok := errors.AsType[*source.Error](err); ok && llvmtool.SourceHint(path) != "" {
+		return fmt.Errorf("%w; %s", err, llvmtool.SourceHint(path))
 	} else if err != nil {
 		return err
 	}

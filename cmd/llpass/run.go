@@ -78,7 +78,7 @@ func readModule(ctx context.Context, path string, stdin io.Reader) (*ir.Module, 
 		return nil, nil, err
 	}
 	m, err := ir.Parse(llvmtool.InputName(path), text)
-	if hint := llvmtool.SourceHint(path, text); err != nil && hint != "" {
+	if hint := llvmtool.SourceHint(path); err != nil && hint != "" {
 		err = fmt.Errorf("%w; %s", err, hint)
 	}
 	return m, text, err

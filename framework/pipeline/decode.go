@@ -3,8 +3,6 @@ package pipeline
 import (
 	"encoding/hex"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,14 +17,9 @@ const formatVersion = 1
 // Load reads a pipelines.toml file. A plugin's command that is a relative path
 // is made absolute, starting from the file's folder.
 func Load(path string) (*Config, error) {
-	f, err := os.Open(path)
+	text, err := files.Read(path, maxText)
 	if err != nil {
-		return nil, files.ReadError(path, err)
-	}
-	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, maxText+1))
-	if err != nil {
-		return nil, files.ReadError(path, err)
+		return nil, err
 	}
 	c, err := Decode(path, text)
 	if err != nil {

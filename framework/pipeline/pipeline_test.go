@@ -109,7 +109,7 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		little, big = append(little, byte(unit), byte(unit>>8)), append(big, byte(unit>>8), byte(unit))
 	}
 	for name, text := range map[string]string{
-		"BOM and CRLF": windows, "UTF-16LE": string(little), "UTF-16BE": string(big), "UTF-16 without a BOM": string(little[2:]),
+		"BOM and CRLF": windows, "UTF-16LE": string(little), "UTF-16BE": string(big),
 		"tabs, no last newline": strings.TrimSpace(strings.ReplaceAll(string(clean), " = ", "\t=\t")),
 	} {
 		if got, err := Decode(name, []byte(text)); err != nil || !reflect.DeepEqual(got, want) {

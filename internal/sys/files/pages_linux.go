@@ -1,4 +1,4 @@
-package llvmtool
+package files
 
 import (
 	"syscall"

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package llvmtool
+package files
 
 func useHugePages([]byte) {}

@@ -5,53 +5,68 @@ package files
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// UTF8 converts UTF-16 text, as PowerShell and Notepad write it, to UTF-8. It
-// returns any other text as it is.
+// UTF8 returns text as UTF-8 without a byte order mark. Text that is marked as
+// UTF-16, as PowerShell and Notepad write it, is converted.
 func UTF8(text []byte) ([]byte, error) {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(text, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(text, []byte("\x00\x00\xfe\xff")):
-		return nil, errors.New("the text is UTF-32: save it as UTF-8")
-	case bytes.HasPrefix(text, []byte("\xff\xfe")):
-		order, text = binary.LittleEndian, text[2:]
-	case bytes.HasPrefix(text, []byte("\xfe\xff")):
-		order, text = binary.BigEndian, text[2:]
-	case len(text) >= 4 && text[0] != 0 && text[1] == 0 && text[2] != 0 && text[3] == 0:
-		order = binary.LittleEndian
-	case len(text) >= 4 && text[0] == 0 && text[1] != 0 && text[2] == 0 && text[3] != 0:
-		order = binary.BigEndian
-	default:
-		return text, nil
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return text, err
+}
+
+// Read returns the contents of the file at path, and refuses one of more than limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, ReadError(path, err)
 	}
-	damaged := errors.New("the text is damaged UTF-16: save it as UTF-8")
-	if len(text)%2 != 0 {
-		return nil, damaged
+	defer f.Close()
+	return ReadAll(path, f, limit)
+}
+
+// ReadAll is [Read] for an open file, which messages call name. It reads one of
+// known size in one allocation.
+func ReadAll(name string, r io.Reader, limit int64) ([]byte, error) {
+	tooLarge := fmt.Errorf("cannot read %s: it is larger than the limit of %d bytes", name, limit)
+	size := sizeOf(r)
+	if size > limit {
+		return nil, tooLarge
 	}
-	out := make([]byte, 0, len(text)/2)
-	for i := 0; i < len(text); i += 2 {
-		r := rune(order.Uint16(text[i:]))
-		if utf16.IsSurrogate(r) {
-			if i += 2; i == len(text) {
-				return nil, damaged
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(text[i:]))); r == utf8.RuneError {
-				return nil, damaged
-			}
+	data := make([]byte, size+1) // one more, to see the end
+	useHugePages(data)
+	n, err := io.ReadFull(r, data)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return data[:n], nil
+	}
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(data), r), limit+1))
+	}
+	if err != nil {
+		return nil, ReadError(name, err)
+	}
+	if int64(len(data)) > limit {
+		return nil, tooLarge
+	}
+	return data, nil
+}
+
+// sizeOf returns 0 for a pipe or a device.
+func sizeOf(r io.Reader) int64 {
+	if f, ok := r.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
 		}
-		out = utf8.AppendRune(out, r)
 	}
-	return out, nil
+	return 0
 }
 
 // ReadError words the failure to open or read path without the system call's name.

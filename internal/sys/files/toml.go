@@ -23,7 +23,6 @@ func DecodeTOML(name string, text []byte) (map[string]any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	if line := tooDeep(text); line > 0 {
 		return nil, fmt.Errorf("%s:%d: brackets or dotted keys nest deeper than the limit of %d", name, line, maxDepth)

@@ -74,7 +74,7 @@ func loadFile(path string) (*Set, error) {
 	if text, err = files.UTF8(text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	set, err := Read(path, bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	set, err := Read(path, bytes.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
