@@ -152,7 +152,11 @@ func (f *benchFlags) run(ctx context.Context, in *invocation) error {
 }
 
 func (f *benchFlags) measure(ctx context.Context, in *invocation) (*bench.Results, error) {
-	config, err := f.host.config()
+	asked, err := askedToCompare(f.pipelines, f.passes)
+	if err != nil {
+		return nil, err
+	}
+	config, err := f.host.config(asked...)
 	if err != nil {
 		return nil, err
 	}

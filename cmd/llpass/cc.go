@@ -75,11 +75,8 @@ var shimCommand = &command{
 }
 
 func newLauncher(selection *selection, flags *hostFlags, in *invocation) (*cc.Launcher, error) {
-	config, err := flags.config()
-	if err != nil {
-		return nil, err
-	}
-	chosen, err := selection.pipeline(config)
+	flags.inBuild = true
+	config, chosen, err := flags.choose(selection)
 	if err != nil {
 		return nil, err
 	}

@@ -56,13 +56,11 @@ func (f *checkFlags) prepare(ctx context.Context, in *invocation) (h *host.Host,
 	if f.request.Inputs <= 0 || f.request.MaxSteps <= 0 {
 		return nil, usagef("-inputs and -max-steps must be positive")
 	}
-	if f.config, err = f.host.config(); err != nil {
-		return nil, err
-	}
-	chosen, err := f.selection.pipeline(f.config)
+	config, chosen, err := f.host.choose(f.selection)
 	if err != nil {
 		return nil, err
 	}
+	f.config = config
 	if f.request.Steps, err = f.config.Expand(chosen.Steps); err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ var listCommand = &command{
 		sources := addSourceFlags(fs)
 		verify := fs.String("verify", "", "check this `plugin`, a path or a declared name, against the protocol")
 		return func(ctx context.Context, in *invocation) error {
-			config, err := sources.config()
+			config, err := sources.config(namedPlugins(sources, append(in.args, *verify))...)
 			if err != nil {
 				return err
 			}
@@ -46,10 +46,39 @@ var listCommand = &command{
 				err = listNamed(ctx, w, h, config, in.args)
 			} else {
 				err = listAll(ctx, w, h, config)
+				listUnread(w, sources)
 			}
 			return cmp.Or(w.Flush(), err)
 		}
 	},
+}
+
+// namedPlugins returns those of names that are plugins which a found file declares, as steps.
+func namedPlugins(sources *hostFlags, names []string) []pipeline.Step {
+	unasked := *sources
+	if _, err := unasked.config(); err != nil {
+		return nil // the caller meets the error again
+	}
+	var steps []pipeline.Step
+	for _, name := range names {
+		if _, declared := unasked.withheld[name]; declared {
+			steps = append(steps, pipeline.Step{Pass: name})
+		}
+	}
+	return steps
+}
+
+// listUnread says what the lists leave out.
+func listUnread(w io.Writer, sources *hostFlags) {
+	if len(sources.withheld) > 0 {
+		fmt.Fprintf(w, "\nPlugins that were not started (llpass list -config=%s starts them)\n", configName)
+		for _, name := range slices.Sorted(maps.Keys(sources.withheld)) {
+			listHeading(w, name, nil, "")
+		}
+	}
+	if above, _ := findForBuild(); above != "" && sources.configPath() == "" {
+		fmt.Fprintf(w, "\nA build in this folder also reads %s; -config lists that.\n", above)
+	}
 }
 
 // verifyPlugin passes the arguments after "--" on to the plugin.

@@ -5,12 +5,10 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/llpass/llpass"
-	"github.com/llpass/llpass/internal/tool/bundled"
 	"github.com/llpass/llpass/internal/tool/scaffold"
 )
 
@@ -28,11 +26,6 @@ var newCommand = &command{
 			dir, name := in.args[0], filepath.Base(in.args[0])
 			if err := scaffold.CheckName(name); err != nil {
 				return usageError{err}
-			}
-			for _, p := range bundled.Passes() {
-				if p.Name == name || slices.Contains(p.Aliases, name) {
-					return usagef("%s is a bundled pass, which would hide yours: choose another name", name)
-				}
 			}
 			if err := scaffold.Create(dir, name, llpass.Sources()); err != nil {
 				return err

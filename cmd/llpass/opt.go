@@ -124,11 +124,7 @@ func (f *optFlags) prepare(ctx context.Context, in *invocation) (*host.Host, []p
 	if f.output == "" {
 		return nil, nil, usagef("-o needs a file name")
 	}
-	config, err := f.host.config()
-	if err != nil {
-		return nil, nil, err
-	}
-	chosen, err := f.selection.pipeline(config)
+	config, chosen, err := f.host.choose(f.selection)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -149,30 +145,9 @@ func (f *optFlags) prepare(ctx context.Context, in *invocation) (*host.Host, []p
 		return h, nil, err
 	}
 	if len(options.Plugins) > 0 {
-		err = checkLoaded(ctx, h, steps, options, in.stderr)
+		_, err = h.Loaded(ctx) // a wrong path is an error, even if no step needs that plugin
 	}
 	return h, steps, err
-}
-
-// checkLoaded starts the plugins named on the command line, so that a wrong
-// path is an error, and warns when a bundled pass hides one that the user
-// probably meant.
-func checkLoaded(ctx context.Context, h *host.Host, steps []pipeline.Step, options host.Options, stderr io.Writer) error {
-	if err := h.Check(ctx, steps); err != nil {
-		return err
-	}
-	loaded, err := h.Loaded(ctx)
-	warned := map[string]bool{}
-	for step := range passSteps(steps) {
-		used, _ := h.Lookup(ctx, step.Pass) // Check found it
-		for _, p := range loaded {
-			if p.Name == used.Name && used.Plugin == "bundled" && options.Bundled != nil && !warned[p.Name] {
-				warned[p.Name] = true
-				fmt.Fprintf(stderr, "llpass: warning: the bundled %s runs, not the one in %s; -bundled=false changes that\n", p.Name, p.Plugin)
-			}
-		}
-	}
-	return err
 }
 
 func (f *optFlags) waitForDebugger(in *invocation, plugin string, pid int) {

@@ -46,7 +46,7 @@ func (f *optFolder) read(name string) string {
 }
 
 func (f *optFolder) command(args ...string) *exec.Cmd {
-	if args[0] == "opt" {
+	if args[0] == "opt" && f.plugin != "" {
 		args = slices.Insert(args, 1, "-load-pass-plugin", f.plugin, "-reproducer-dir=")
 	}
 	cmd := exec.CommandContext(f.t.Context(), f.binary, args...)

@@ -82,11 +82,7 @@ func (f *reportFlags) run(ctx context.Context, in *invocation) error {
 }
 
 func (f *reportFlags) follow(ctx context.Context) (*report.Trace, error) {
-	config, err := f.host.config()
-	if err != nil {
-		return nil, err
-	}
-	chosen, err := f.selection.pipeline(config)
+	config, chosen, err := f.host.choose(f.selection)
 	if err != nil {
 		return nil, err
 	}

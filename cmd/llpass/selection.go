@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/llpass/llpass"
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
 )
@@ -28,16 +27,45 @@ func addSelection(fs *flag.FlagSet) *selection {
 	return s
 }
 
+// steps returns what the flags ask for, as it was typed.
+func (s *selection) steps() ([]pipeline.Step, error) {
+	switch {
+	case s.passes != nil && s.name != "":
+		return nil, usagef("give -passes or -pipeline, not both")
+	case s.passes != nil:
+		return pipeline.Parse(*s.passes)
+	case s.name != "":
+		return []pipeline.Step{{Pipeline: s.name}}, nil
+	}
+	return []pipeline.Step{defaultStep}, nil
+}
+
 // pipeline returns what the flags chose, or else the default pipeline.
 func (s *selection) pipeline(config *pipeline.Config) (pipeline.Pipeline, error) {
 	if s.passes == nil {
 		return config.Lookup(cmp.Or(s.name, config.Default))
 	}
-	if s.name != "" {
-		return pipeline.Pipeline{}, usagef("give -passes or -pipeline, not both")
-	}
-	steps, err := pipeline.Parse(*s.passes)
+	steps, err := s.steps()
 	return pipeline.Pipeline{Steps: steps}, err
+}
+
+// askedToCompare is like selection.steps, for several pipelines and lists of passes.
+func askedToCompare(pipelines, lists []string) ([]pipeline.Step, error) {
+	if len(pipelines)+len(lists) == 0 {
+		return []pipeline.Step{{Pipeline: "none"}, defaultStep}, nil
+	}
+	var asked []pipeline.Step
+	for _, name := range pipelines {
+		asked = append(asked, pipeline.Step{Pipeline: name})
+	}
+	for _, list := range lists {
+		steps, err := pipeline.Parse(list)
+		if err != nil {
+			return nil, err
+		}
+		asked = append(asked, steps...)
+	}
+	return asked, nil
 }
 
 // hostFlags holds the flags that say where passes and pipelines come from and
@@ -46,6 +74,9 @@ type hostFlags struct {
 	configFile string
 	bundled    bool
 	settings   host.Options
+
+	inBuild  bool                       // look for the configuration in the folders above, too
+	withheld map[string]pipeline.Plugin // what config left out of a file that was only found
 }
 
 // addSourceFlags declares only the flags that say where passes and pipelines come from.
@@ -59,7 +90,7 @@ func addSourceFlags(fs *flag.FlagSet) *hostFlags {
 		f.settings.Plugins = append(f.settings.Plugins, path)
 		return nil
 	})
-	fs.BoolVar(&f.bundled, "bundled", true, "use the bundled passes; -bundled=false lets a plugin supply passes of the same names")
+	fs.BoolVar(&f.bundled, "bundled", true, "use the bundled passes; with -bundled=false every pass must come from a plugin")
 	fs.DurationVar(&f.settings.Timeout, "timeout", 0, "give up on a plugin that has not answered for this `duration`; negative for never (default: its own setting, else 1m)")
 	return f
 }
@@ -79,35 +110,6 @@ func addHostFlags(fs *flag.FlagSet) *hostFlags {
 	})
 	fs.StringVar(&o.ReproducerDir, "reproducer-dir", os.TempDir(), "save what replays a failure under this `folder`; empty for nowhere")
 	return f
-}
-
-// configPath returns the user's configuration file, or "" when there is none.
-func (f *hostFlags) configPath() string {
-	if path := cmp.Or(f.configFile, os.Getenv("LLPASS_CONFIG")); path != "" {
-		return path
-	}
-	const local = "pipelines.toml"
-	if _, err := os.Lstat(local); err == nil {
-		return local
-	}
-	return ""
-}
-
-// config returns the stock pipelines with the user's added.
-func (f *hostFlags) config() (*pipeline.Config, error) {
-	path := f.configPath()
-	if path == "" {
-		return llpass.Stock(), nil
-	}
-	user, err := pipeline.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	config := llpass.Stock().With(user)
-	if err := config.Check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return config, nil
 }
 
 // options returns the host's options as the flags set them.

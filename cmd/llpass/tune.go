@@ -121,13 +121,11 @@ func (f *tuneFlags) run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	o := f.options
-	config, err := f.host.config()
+	config, start, err := f.host.choose(f.selection)
 	if err != nil {
 		return err
 	}
-	if o.Start, err = f.selection.pipeline(config); err != nil {
-		return err
-	}
+	o.Start = start
 	if o.Measure.Host, err = f.host.options(config); err != nil {
 		return err
 	}

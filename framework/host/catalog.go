@@ -41,6 +41,9 @@ type OptionInfo struct {
 	Tunable bool
 }
 
+// bundledName is the name of the plugin that serves llpass's own passes.
+const bundledName = "bundled"
+
 // pathPrefix starts the name of a plugin on PATH.
 const pathPrefix = "llpass-"
 
@@ -58,7 +61,7 @@ func (p *provider) command() []string { return append([]string{p.Command}, p.Arg
 
 func (h *Host) addProviders() {
 	if command := h.options.Bundled; len(command) > 0 {
-		h.bundled = &provider{name: "bundled", Plugin: pipeline.Plugin{Command: command[0], Args: command[1:]}}
+		h.bundled = &provider{name: bundledName, Plugin: pipeline.Plugin{Command: command[0], Args: command[1:]}}
 	}
 	for _, path := range h.options.Plugins {
 		h.loaded = append(h.loaded, providerAt(path))
@@ -99,52 +102,53 @@ func (h *Host) describe(ctx context.Context, from *provider) (*wire.Description,
 	return from.description, nil
 }
 
-// find looks for a pass among the bundled passes, the declared and loaded
-// plugins, and then on PATH. A plugin is started only if those before it lack
-// the pass, and a declared plugin named like the pass is asked before the others.
+// find looks for a pass in the declared plugin of that name, the loaded and the
+// other declared plugins, on PATH, and last among the bundled passes, so that a
+// newly bundled pass never takes the place of a user's own.
 func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, error) {
-	namesake := slices.IndexFunc(h.declared, func(p *provider) bool { return p.name == name })
-	var order []*provider
-	if h.bundled != nil {
-		order = append(order, h.bundled)
+	var namesake *provider
+	if i := slices.IndexFunc(h.declared, func(p *provider) bool { return p.name == name }); i >= 0 {
+		namesake = h.declared[i]
 	}
-	if namesake >= 0 {
-		order = append(order, h.declared[namesake])
-	}
-	order = append(order, h.loaded...)
-	likely := len(order)
-	order = append(order, h.declared...)
+	order := slices.Concat([]*provider{namesake}, h.loaded, h.declared, []*provider{h.providerOnPath(name), h.bundled})
 
-	known := []string{verifyPass}
+	var asked []*provider
 	var broken error // a plugin that might have had the pass
-	for i := 0; i <= len(order); i++ {
-		var from *provider
-		if i < len(order) {
-			from = order[i]
-		} else if from = h.providerOnPath(name); from == nil {
-			break
+	for _, from := range order {
+		if from == nil {
+			continue
 		}
 		description, err := h.describe(ctx, from)
-		if failure, ok := errors.AsType[*Failure](err); ok && (i < likely || i == len(order)) {
+		failure, failed := errors.AsType[*Failure](err)
+		switch {
+		case failed && from != namesake && slices.Contains(h.declared, from): // it may serve other pipelines only
+			broken = err
+			continue
+		case failed:
 			named := *failure
 			named.Pass = name
 			return nil, nil, &named
-		} else if ok {
-			broken = err
-		} else if err != nil {
+		case err != nil:
 			return nil, nil, err
 		}
-		for _, p := range description.GetPasses() {
+		for _, p := range description.Passes {
 			if p.Name == name || slices.Contains(p.Aliases, name) {
 				return from, p, nil
 			}
-			known = append(append(known, p.Name), p.Aliases...)
 		}
+		asked = append(asked, from)
 	}
-	return nil, nil, h.unknownPass(name, known, broken)
+	return nil, nil, h.unknownPass(name, asked, broken)
 }
 
-func (h *Host) unknownPass(name string, known []string, broken error) error {
+func (h *Host) unknownPass(name string, asked []*provider, broken error) error {
+	known := []string{verifyPass}
+	for _, from := range asked {
+		for _, p := range from.description.Passes {
+			known = append(known, p.Name)
+			known = append(known, p.Aliases...)
+		}
+	}
 	hint := text.Hint(name, append(known, namesOnPath()...))
 	if _, ok := h.options.Config.Pipelines[name]; ok {
 		hint = fmt.Sprintf(" (it is a pipeline: write pipeline<%s>)", name)
@@ -165,7 +169,8 @@ func (h *Host) providerOnPath(name string) *provider {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.onPath[name] == nil {
+	if _, sought := h.onPath[name]; !sought {
+		h.onPath[name] = nil
 		if path, err := exec.LookPath(pathPrefix + name); err == nil {
 			h.onPath[name] = providerAt(path)
 		}
@@ -202,14 +207,22 @@ func (h *Host) Lookup(ctx context.Context, name string) (PassInfo, error) {
 
 // Passes describes every pass of the bundled, loaded and declared plugins and
 // of those on PATH, which it starts. When some fail, it returns their errors
-// together with the passes of the others.
+// together with the passes of the others. A bundled pass is left out when a
+// plugin has one of its name.
 func (h *Host) Passes(ctx context.Context) ([]PassInfo, error) {
 	providers := slices.Concat([]*provider{h.bundled}, h.loaded, h.declared)
 	for _, name := range namesOnPath() {
 		providers = append(providers, h.providerOnPath(name))
 	}
 	passes, err := h.passesOf(ctx, providers)
-	return append([]PassInfo{verifyInfo}, passes...), err
+	var visible []PassInfo
+	for i, p := range passes {
+		hidden := p.Plugin == bundledName && slices.ContainsFunc(passes[i+1:], func(later PassInfo) bool { return later.Name == p.Name })
+		if !hidden {
+			visible = append(visible, p)
+		}
+	}
+	return append([]PassInfo{verifyInfo}, visible...), err
 }
 
 // Loaded is like Passes for Options.Plugins alone.
@@ -234,7 +247,7 @@ func (h *Host) passesOf(ctx context.Context, providers []*provider) ([]PassInfo,
 // verifyPass needs no plugin, as the input and every result are verified anyway.
 const verifyPass = "verify"
 
-var verifyInfo = PassInfo{Name: verifyPass, Doc: "check that the IR is valid, which every pipeline does anyway", Plugin: "bundled"}
+var verifyInfo = PassInfo{Name: verifyPass, Doc: "check that the IR is valid, which every pipeline does anyway", Plugin: bundledName}
 
 func passInfo(from *provider, p *wire.Pass) PassInfo {
 	info := PassInfo{Name: p.Name, Doc: p.Doc, Aliases: slices.Clone(p.Aliases), Module: p.Module, Plugin: from.name, Command: from.command()}
