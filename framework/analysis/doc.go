@@ -4,12 +4,12 @@
 //     [IsRemovable], [IsSpeculatable], [CanDuplicate], and its price on a [Target].
 //   - What a value may be: [MayBePoison], [PoisonImplies], [Simplify], [Fold],
 //     [KnownBitsOf], [RangeOf], [Implies].
-//   - Which loops there are: [Loops].
+//   - Which loops there are: [Loops]; and how often a block runs: [FrequenciesOf].
 //   - How values change in a loop, and when it ends: [EvolutionOf], [Expr], [Facts].
 //   - Which accesses may meet: [AliasingOf]; and in which iterations: [DependencesOf].
 //
 // Every answer errs on the safe side: a function named May... reports true, and
 // one named Is... or Can... false, unless it has a proof. Questions about one value
 // look a bounded distance, so a pass may ask them of every instruction.
-// Dominators are in package ir.
+// Dominators and post-dominators are in package ir.
 package analysis

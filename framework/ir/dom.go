@@ -141,7 +141,7 @@ func findDominators(f *Func) *Dominators {
 	d := &Dominators{nodes: make([]domNode, f.numBlocks), version: f.cfgVersion}
 	blocks := make([]*Block, 2*f.numBlocks)
 	d.order, d.children = s.walk(f, blocks[:f.numBlocks:f.numBlocks]), blocks[f.numBlocks:]
-	s.solve()
+	s.solve(false)
 
 	vertices := s.vertices
 	for w := len(vertices) - 1; w > 1; w-- {
@@ -194,13 +194,21 @@ func (s *domSearch) walk(f *Func, order []*Block) []*Block {
 	return order[free:]
 }
 
-func (s *domSearch) solve() {
+// solve finds each vertex's immediate dominator, with the edges turned round if reversed is set.
+func (s *domSearch) solve(reversed bool) {
 	vertices := s.vertices
 	for w := int32(len(vertices) - 1); w > 1; w-- {
 		v := &vertices[w]
-		for _, e := range v.block.preds {
-			if from := s.number[e.From.id]; from != 0 {
-				v.semi = min(v.semi, vertices[s.eval(from)].semi)
+		v.semi = v.parent
+		if reversed {
+			for _, e := range v.block.succs {
+				v.semi = min(v.semi, vertices[s.eval(s.number[e.to.id])].semi)
+			}
+		} else {
+			for _, e := range v.block.preds {
+				if from := s.number[e.From.id]; from != 0 {
+					v.semi = min(v.semi, vertices[s.eval(from)].semi)
+				}
 			}
 		}
 		v.nextInBucket, vertices[v.semi].bucket = vertices[v.semi].bucket, w
