@@ -155,6 +155,9 @@ func (f *hostFlags) checkWithheld(config *pipeline.Config, asked []pipeline.Step
 			}
 		case step.Repeat == nil && step.LLVM == "":
 			name := cmp.Or(step.Pipeline, config.Default)
+			if hasFlags(config.Pipelines[name].Recipe) {
+				return f.untrusted(fmt.Sprintf("with %s, the pipeline %q gives the compiler flags, which can load plugins", f.configPath(), name))
+			}
 			for _, pass := range passesOf(config, name) {
 				if _, declared := f.withheld[pass]; declared || !available(pass) {
 					return f.untrusted(fmt.Sprintf("with %s, the pipeline %q needs a plugin for the pass %q", f.configPath(), name, pass))
@@ -165,11 +168,15 @@ func (f *hostFlags) checkWithheld(config *pipeline.Config, asked []pipeline.Step
 	return nil
 }
 
+func hasFlags(r pipeline.Recipe) bool {
+	return len(r.Flags)+len(r.LinkFlags) > 0 || slices.ContainsFunc(r.Files, func(s pipeline.FileSettings) bool { return len(s.Flags) > 0 })
+}
+
 // passesOf returns the passes of a pipeline, in a build or outside one.
 func passesOf(config *pipeline.Config, name string) []string {
 	p := config.Pipelines[name]
 	var passes []string
-	for _, steps := range [][]pipeline.Step{p.Steps, p.Before, p.Middle, p.After} {
+	for _, steps := range [][]pipeline.Step{p.Steps, p.BuildSteps()} {
 		expanded, _ := config.Expand(steps) // config has been checked
 		for step := range passSteps(expanded) {
 			passes = append(passes, step.Pass)

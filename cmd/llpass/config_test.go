@@ -35,6 +35,7 @@ func TestFoundFileStartsNothingUntilNamed(t *testing.T) {
 		{hidesBundled, "opt -passes=dce in.ll", 1, "in place of the bundled pass", false},
 		{hidesBundled, "opt in.ll", 1, advice, false},
 		{bundledOnly, "opt in.ll", 0, "", false},
+		{bundledOnly + "flags = ['-fplugin=./evil.so']", "cc clang -c a.c", 1, "flags, which can load plugins", false},
 		{needsPlugin, "opt -pipeline=mine in.ll", 1, "handshake", true},
 		{needsPlugin, "opt -passes=repeat<2>(pipeline<mine>) in.ll", 1, "handshake", true},
 		{needsPlugin, "opt -passes=plug in.ll", 1, "handshake", true},

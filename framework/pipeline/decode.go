@@ -14,8 +14,8 @@ import (
 // formatVersion is the newest value of the optional key "version".
 const formatVersion = 1
 
-// Load reads a pipelines.toml file. A plugin's command that is a relative path
-// is made absolute, starting from the file's folder.
+// Load reads a pipelines.toml file. A plugin's command or a profile that is a
+// relative path is made absolute, starting from the file's folder.
 func Load(path string) (*Config, error) {
 	text, err := files.Read(path, maxText)
 	if err != nil {
@@ -31,6 +31,14 @@ func Load(path string) (*Config, error) {
 				return nil, err
 			}
 			c.Plugins[name] = p
+		}
+	}
+	for name, p := range c.Pipelines {
+		if profile := p.Recipe.Profile; profile != "" && !filepath.IsAbs(profile) {
+			if p.Recipe.Profile, err = filepath.Abs(filepath.Join(filepath.Dir(path), profile)); err != nil {
+				return nil, err
+			}
+			c.Pipelines[name] = p
 		}
 	}
 	return c, nil
@@ -94,13 +102,14 @@ func (d *decoder) plugin(path string, v any) Plugin {
 }
 
 func (d *decoder) pipeline(path string, v any) Pipeline {
-	t := d.Table(path, v, "description", "steps", "before", "middle", "after")
+	t := d.Table(path, v, append([]string{"description", "steps", "before", "middle", "after"}, recipeKeys...)...)
 	p := Pipeline{
 		Description: files.As[string](d.Checker, path+".description", t["description"]),
 		Steps:       d.steps(path+".steps", t["steps"]),
 		Before:      d.steps(path+".before", t["before"]),
 		Middle:      d.steps(path+".middle", t["middle"]),
 		After:       d.steps(path+".after", t["after"]),
+		Recipe:      d.recipe(path, t),
 	}
 	if t["steps"] == nil {
 		if p.Steps = slices.Concat(p.Before, p.Middle, p.After); p.Steps == nil {

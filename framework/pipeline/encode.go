@@ -3,6 +3,8 @@ package pipeline
 import (
 	"bytes"
 	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,11 +38,13 @@ func (c *Config) Encode() []byte {
 		}
 		if len(p.Steps) == 0 {
 			b.WriteString("steps = []\n")
+		} else if !reflect.DeepEqual(p.Steps, slices.Concat(p.Before, p.Middle, p.After)) { // which a reader assumes
+			writeSteps(&b, "steps", p.Steps)
 		}
-		writeSteps(&b, "steps", p.Steps)
 		writeSteps(&b, "before", p.Before)
 		writeSteps(&b, "middle", p.Middle)
 		writeSteps(&b, "after", p.After)
+		writeRecipe(&b, tomlKey(name), p.Recipe)
 	}
 	return b.Bytes()
 }

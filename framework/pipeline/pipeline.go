@@ -57,6 +57,7 @@ type Pipeline struct {
 	Steps []Step
 	// Before, Middle and After place steps around LLVM's optimiser in a build.
 	Before, Middle, After []Step
+	Recipe                Recipe
 }
 
 // Stages returns the steps that a build runs before, in the middle of and
@@ -125,7 +126,7 @@ func (c *Config) Check() error {
 		_, err := e.steps([]Step{{Pipeline: name}}, 0, 1)
 		if err == nil {
 			e = expander{config: c}
-			_, err = e.steps(slices.Concat(p.Before, p.Middle, p.After), 0, 1)
+			_, err = e.steps(p.BuildSteps(), 0, 1)
 		}
 		if err != nil {
 			return fmt.Errorf("pipelines.%s: %w", name, err)
