@@ -280,7 +280,7 @@ func foldScalarCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 		return ir.Poison(t)
 	case x.Op() == ir.ConstUndef:
 		return ir.Zero(t)
-	case x.Op() != ir.ConstInt && x.Op() != ir.ConstFloat:
+	case x.BigInt() == nil || op == ir.ByteCast && t.IsPointer():
 		return nil
 	}
 	switch op {
@@ -304,7 +304,7 @@ func foldScalarCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 				return ir.BigInt(t, n)
 			}
 		}
-	case ir.BitCast:
+	case ir.BitCast, ir.ByteCast:
 		if t.Bits() <= 64 {
 			return constFromBits(t, constBits(x))
 		}
@@ -314,15 +314,16 @@ func foldScalarCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 
 // constBits returns the bits of a number.
 func constBits(c *ir.Value) *big.Int {
-	if c.Op() == ir.ConstInt {
-		return intConst(c, false)
+	bits := c.BigInt()
+	if bits.Sign() < 0 {
+		bits.Add(bits, powerOfTwo(c.Type().Bits()))
 	}
-	return c.BigInt()
+	return bits
 }
 
 func constFromBits(t *ir.Type, bits *big.Int) *ir.Value {
-	if t.IsInt() {
-		return ir.BigInt(t, bits)
+	if t.IsFloat() {
+		return ir.FloatFromBits(t, bits)
 	}
-	return ir.FloatFromBits(t, bits)
+	return ir.BigInt(t, bits)
 }

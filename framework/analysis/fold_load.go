@@ -69,7 +69,7 @@ func reinterpretConst(layout *ir.DataLayout, c *ir.Value, offset int64, t *ir.Ty
 }
 
 func isWholeBytes(t *ir.Type) bool {
-	return t.IsInt() && t.Bits()%8 == 0 && t.Bits() <= 128 || t.IsFloat() && t.Bits() <= 64
+	return (t.IsInt() || t.Kind() == ir.ByteKind) && t.Bits()%8 == 0 && t.Bits() <= 128 || t.IsFloat() && t.Bits() <= 64
 }
 
 func constByteAt(layout *ir.DataLayout, c *ir.Value, offset int64) (byte, bool) {
@@ -86,7 +86,7 @@ func constByteAt(layout *ir.DataLayout, c *ir.Value, offset int64) (byte, bool) 
 		return 0, false // padding
 	case c.IsZero():
 		return 0, true
-	case c.Op() != ir.ConstInt && c.Op() != ir.ConstFloat || !isWholeBytes(c.Type()):
+	case c.BigInt() == nil || !isWholeBytes(c.Type()):
 		return 0, false
 	case layout.IsBigEndian():
 		offset = size - 1 - offset

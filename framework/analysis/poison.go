@@ -86,7 +86,7 @@ func MayCreatePoison(v *ir.Value) bool {
 	case ir.Shl, ir.LShr, ir.AShr:
 		n, ok := v.Arg(1).Splat().Uint64()
 		return !ok || n >= uint64(v.Type().Scalar().Bits())
-	case ir.FPToSI, ir.FPToUI, ir.AddrSpaceCast:
+	case ir.FPToSI, ir.FPToUI, ir.AddrSpaceCast, ir.ByteCast:
 		return true
 	case ir.ExtractElement, ir.InsertElement:
 		n, ok := v.Arg(v.NumArgs() - 1).Uint64()
@@ -180,6 +180,8 @@ func movesLanes(v *ir.Value) bool {
 		return true
 	case ir.ExtractValue:
 		return !isStrictIntrinsic(v.Arg(0).Intrinsic())
+	case ir.ByteCast: // a byte may be poison in part
+		return true
 	case ir.BitCast:
 		return v.Type().IsVector() || v.Arg(0).Type().IsVector()
 	}

@@ -137,6 +137,8 @@ func simplifyCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 		undone = inner == ir.ZExt || inner == ir.SExt
 	case ir.BitCast:
 		undone = inner == ir.BitCast
+	case ir.ByteCast: // bytes hold any value, but no other type holds all that they can
+		undone = inner == ir.ByteCast && x.Type().Scalar().Kind() == ir.ByteKind && x.Func().Layout().BitsOf(t) == x.Func().Layout().BitsOf(x.Type())
 	case ir.PtrToInt:
 		layout := x.Func().Layout()
 		undone = inner == ir.IntToPtr && layout.BitsOf(t) <= layout.BitsOf(x.Type()) && layout.IsIntegral(x.Type().Scalar())

@@ -210,7 +210,7 @@ func intrinsicName(name string) string {
 }
 
 func isMangledType(text string) bool {
-	for _, prefix := range [...]string{"i", "f", "p", "v", "a", "bf", "nxv", "ppcf"} {
+	for _, prefix := range [...]string{"i", "f", "p", "v", "a", "b", "bf", "nxv", "ppcf"} {
 		if rest, ok := strings.CutPrefix(text, prefix); ok && rest != "" && isDigit(rest[0]) {
 			return true
 		}

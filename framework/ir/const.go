@@ -12,11 +12,13 @@ import (
 // Each integer type caches the constants from -smallInts/8 up, to be found without a lock.
 const smallInts = 512
 
-// Int returns n, wrapped to fit, as a constant of an integer type or of a vector of them.
+// Int returns n, wrapped to fit, as a constant of an integer or byte type or of a vector of them.
 func Int(t *Type, n int64) *Value {
 	switch {
 	case t.kind == VectorKind:
 		return splat(t, Int(t.elem, n))
+	case t.kind == ByteKind:
+		return BigInt(t, big.NewInt(n))
 	case t.kind != IntKind:
 		panic(fmt.Sprintf("ir: %s is not an integer type", t))
 	case t.bits > 64:
@@ -58,6 +60,9 @@ func BigInt(t *Type, n *big.Int) *Value {
 	if t.kind == VectorKind {
 		return splat(t, BigInt(t.elem, n))
 	}
+	if t.kind == ByteKind {
+		return byteConst(t, BigInt(IntType(t.bits), n).BigInt())
+	}
 	modulus := new(big.Int).Lsh(big.NewInt(1), uint(t.bits))
 	unsigned := new(big.Int).And(n, new(big.Int).Sub(modulus, big.NewInt(1)))
 	if t.bits <= 64 || t.kind != IntKind {
@@ -70,6 +75,14 @@ func BigInt(t *Type, n *big.Int) *Value {
 	return universe.consts.intern(append(constKey(nil, ConstInt, t), text...), func() *Value {
 		return &Value{op: ConstInt, typ: t, name: text, rare: &rare{big: signed}}
 	})
+}
+
+// byteConst is no ConstInt, as passes take that to have an integer type.
+func byteConst(t *Type, signed *big.Int) *Value {
+	if signed.Sign() == 0 {
+		return Zero(t)
+	}
+	return compound(Value{op: ConstOther, typ: t, name: signed.String()}, rare{big: signed})
 }
 
 // Bool returns true or false as an i1.
@@ -89,6 +102,8 @@ func Zero(t *Type) *Value {
 		return FloatFromBits(t, new(big.Int))
 	case PointerKind:
 		return simpleConst(ConstZero, t, "null")
+	case ByteKind:
+		return simpleConst(ConstZero, t, "0")
 	case TokenKind:
 		return simpleConst(ConstZero, t, "none")
 	}
@@ -128,10 +143,10 @@ func Aggregate(t *Type, elems ...*Value) *Value {
 }
 
 // Bytes returns an array of i8 that holds data. It adds no final zero.
-func Bytes(data string) *Value { return bytesConst(nil, data) }
+func Bytes(data string) *Value { return bytesConst(nil, I8, data) }
 
-func bytesConst(home *pool, data string) *Value {
-	t := ArrayType(len(data), I8)
+func bytesConst(home *pool, elem *Type, data string) *Value {
+	t := ArrayType(len(data), elem)
 	if data == "" {
 		return Zero(t)
 	}
@@ -209,11 +224,13 @@ func (v *Value) Int64() (int64, bool) {
 	return signExtend(v.bits, v.typ.bits), true
 }
 
-// BigInt returns an integer constant as a signed number, the bits of a
+// BigInt returns an integer or byte constant as a signed number, the bits of a
 // floating-point constant as an unsigned one, and otherwise nil.
 func (v *Value) BigInt() *big.Int {
 	switch {
-	case v.op != ConstInt && v.op != ConstFloat:
+	case v.op == ConstZero && v.typ.kind == ByteKind:
+		return new(big.Int)
+	case v.op != ConstInt && v.op != ConstFloat && (v.op != ConstOther || v.typ.kind != ByteKind):
 		return nil
 	case v.rare != nil:
 		return new(big.Int).Set(v.rare.big)
@@ -252,7 +269,7 @@ func (v *Value) Elem(i int) *Value {
 		case v.rare.splat:
 			return v.Arg(0)
 		case v.rare.bytes != "":
-			return Int(I8, int64(v.rare.bytes[i]))
+			return Int(v.typ.elem, int64(v.rare.bytes[i]))
 		}
 		return v.Arg(i)
 	}

@@ -3,7 +3,7 @@ package ir
 // Flags is a set of the keywords that modify an instruction.
 type Flags uint32
 
-// The flags, in the order that they are printed.
+// The flags.
 const (
 	Tail Flags = 1 << iota
 	MustTail
@@ -28,6 +28,7 @@ const (
 	InAlloca
 	SwiftError
 	Cleanup
+	Elementwise // an AtomicRMW on a vector is atomic for each lane alone
 
 	// FastMath is all the floating-point flags, spelled "fast".
 	FastMath = Reassoc | NNaN | NInf | NSZ | ARcp | Contract | AFn
@@ -39,6 +40,7 @@ const (
 var flagNames = [...]string{
 	"tail", "musttail", "notail", "inbounds", "nusw", "nuw", "nsw", "exact", "disjoint", "nneg", "samesign",
 	"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "weak", "volatile", "inalloca", "swifterror", "cleanup",
+	"elementwise",
 }
 
 // String returns the keywords, with spaces between them.
@@ -51,6 +53,9 @@ func (f Flags) String() string {
 func (f Flags) appendTo(text []byte) []byte {
 	if f&InBounds != 0 {
 		f &^= NUSW
+	}
+	if f&NNeg != 0 && f&FastMath != 0 { // LLVM reads them in this order only
+		return append((f &^ NNeg).appendTo(text), "nneg "...)
 	}
 	if f&FastMath == FastMath {
 		return append((f &^ FastMath).appendTo(text), "fast "...)
@@ -69,8 +74,19 @@ func flagsOf(op Op, release int) Flags {
 	switch op {
 	case Or, ZExt:
 		since = 18
-	case Trunc, UIToFP:
+	case Trunc:
 		since = 19
+	case UIToFP:
+		if release >= 19 && release < 23 {
+			return NNeg
+		}
+		since = 23
+	case SIToFP:
+		since = 23
+	case AtomicRMW:
+		if release < 23 {
+			return Volatile
+		}
 	case ICmp, FPTrunc, FPExt:
 		since = 20
 	case GEP:

@@ -17,6 +17,8 @@ type DataLayout struct {
 	bigEndian                              bool
 	ints, floats, vectors                  []widthAlign
 	pointers                               []pointerLayout
+	vectorsAsElements                      bool // a vector is aligned as its elements are
+	spaceNames                             map[string]int
 	aggregateAlign                         int
 	legal, nonIntegral                     []int
 	allocaSpace, programSpace, globalSpace int
@@ -54,6 +56,7 @@ func parseLayout(text string) (*DataLayout, error) {
 		floats:         []widthAlign{{16, 2}, {32, 4}, {64, 8}, {128, 16}},
 		pointers:       []pointerLayout{{0, 64, 8, 64}},
 		aggregateAlign: 1,
+		spaceNames:     map[string]int{},
 	}
 	if text == "" {
 		return l, nil
@@ -74,12 +77,16 @@ func (l *DataLayout) apply(spec string) bool {
 	switch {
 	case letter == 'm' || letter == 'F':
 		return true
+	case spec == "ve":
+		l.vectorsAsElements = true
+		return true
 	case strings.HasPrefix(spec, "ni:"):
 		letter, rest = 'N', spec[3:]
 	case letter == 'p':
-		rest = strings.TrimLeft(rest, "eu")
+		rest = strings.TrimLeft(rest, "euzo")
 		if before, after, named := strings.Cut(rest, "("); named {
-			_, after, _ = strings.Cut(after, ")")
+			name, after, _ := strings.Cut(after, ")")
+			l.spaceNames[name], _ = strconv.Atoi(before)
 			rest = before + after
 		}
 	}
@@ -210,7 +217,7 @@ func alignUp(n int64, align int) int64 { return (n + int64(align) - 1) &^ (int64
 func (l *DataLayout) AlignOf(t *Type) int {
 	exact := l.floats
 	switch t.kind {
-	case IntKind:
+	case IntKind, ByteKind:
 		for _, w := range l.ints {
 			if w.bits >= t.bits {
 				return w.align
@@ -227,6 +234,9 @@ func (l *DataLayout) AlignOf(t *Type) int {
 		}
 		return max(l.structLayout(t).align, l.aggregateAlign)
 	case VectorKind:
+		if l.vectorsAsElements {
+			return l.AlignOf(t.elem)
+		}
 		exact = l.vectors
 	}
 	for _, w := range exact {

@@ -19,6 +19,8 @@ type parser struct {
 	depth int
 	early bool // it is reading the types of globals, so that others may have none yet
 
+	inNamedMeta bool // a node that was left out spoils none of the others in the list
+
 	values []*Value // a stack, for lists whose length is not yet known
 	types  []*Type
 	attrs  []Attrs
@@ -57,6 +59,7 @@ func (p *parser) expected(what string) {
 // try runs parse on text from start, and returns the error that it fails with.
 func (p *parser) try(file, text string, start int, parse func()) (err *Error) {
 	p.file, p.src, p.depth, p.early = file, text, 0, false
+	p.inNamedMeta = false
 	p.values, p.types, p.attrs = p.values[:0], p.types[:0], p.attrs[:0]
 	defer func() {
 		switch failure := recover().(type) {

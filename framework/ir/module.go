@@ -29,6 +29,7 @@ type Module struct {
 	numbered   node
 	tuples     map[uint32]*node
 	namedMeta  map[string][]Meta
+	leftOut    *leftOut // nil unless a context has syntax of a newer LLVM
 
 	pool    pool
 	arenas  freeList[arena]

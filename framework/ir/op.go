@@ -53,6 +53,7 @@ const (
 	IntToPtr
 	BitCast
 	AddrSpaceCast
+	ByteCast // a bitcast to or from a byte type, which may make a pointer or poison, so that the rules of BitCast fail
 	FNeg
 	Freeze
 
@@ -87,12 +88,12 @@ const (
 
 	ConstInt // this and all that follow are constants
 	ConstFloat
-	ConstZero // null, none or zeroinitializer: never a scalar number
+	ConstZero // null, none or zeroinitializer: never an integer or a floating-point number
 	ConstUndef
 	ConstPoison
 	ConstAggregate // a struct, array, string or vector: see [Value.Elem]
 	ConstExpr      // operands as for [Value.ExprOp]
-	ConstOther     // dso_local_equivalent, no_cfi or ptrauth
+	ConstOther     // dso_local_equivalent, no_cfi, ptrauth, or a number of a byte type: see [Value.BigInt]
 	BlockAddress   // function
 	GlobalAddress  // see [Value.Global]
 
@@ -117,16 +118,16 @@ var opInfo = [256]struct {
 
 	Trunc: {"trunc", NUW | NSW}, ZExt: {"zext", NNeg}, SExt: {name: "sext"},
 	FPTrunc: {"fptrunc", FastMath}, FPExt: {"fpext", FastMath}, FPToUI: {name: "fptoui"}, FPToSI: {name: "fptosi"},
-	UIToFP: {"uitofp", NNeg}, SIToFP: {name: "sitofp"},
+	UIToFP: {"uitofp", NNeg | FastMath}, SIToFP: {"sitofp", FastMath},
 	PtrToInt: {name: "ptrtoint"}, PtrToAddr: {name: "ptrtoaddr"}, IntToPtr: {name: "inttoptr"},
-	BitCast: {name: "bitcast"}, AddrSpaceCast: {name: "addrspacecast"},
+	BitCast: {name: "bitcast"}, AddrSpaceCast: {name: "addrspacecast"}, ByteCast: {name: "bitcast"},
 	FNeg: {"fneg", FastMath}, Freeze: {name: "freeze"},
 
 	ICmp: {"icmp", SameSign}, FCmp: {"fcmp", FastMath}, Select: {"select", FastMath}, Phi: {"phi", FastMath},
 	Call:   {"call", FastMath | Tail | MustTail | NoTail},
 	Alloca: {"alloca", InAlloca | SwiftError}, Load: {"load", Volatile}, Store: {"store", Volatile},
 	GEP:   {"getelementptr", InBounds | NUSW | NUW},
-	Fence: {name: "fence"}, CmpXchg: {"cmpxchg", Weak | Volatile}, AtomicRMW: {"atomicrmw", Volatile},
+	Fence: {name: "fence"}, CmpXchg: {"cmpxchg", Weak | Volatile}, AtomicRMW: {"atomicrmw", Volatile | Elementwise},
 	ExtractElement: {name: "extractelement"}, InsertElement: {name: "insertelement"}, ShuffleVector: {name: "shufflevector"},
 	ExtractValue: {name: "extractvalue"}, InsertValue: {name: "insertvalue"}, VAArg: {name: "va_arg"},
 	LandingPad: {"landingpad", Cleanup}, CatchPad: {name: "catchpad"}, CleanupPad: {name: "cleanuppad"},
@@ -148,7 +149,7 @@ func (op Op) IsTerminator() bool { return op >= Ret && op <= Unreachable }
 func (op Op) IsBinary() bool { return op >= Add && op <= FRem }
 
 // IsCast reports whether op converts its operand to another type.
-func (op Op) IsCast() bool { return op >= Trunc && op <= AddrSpaceCast }
+func (op Op) IsCast() bool { return op >= Trunc && op <= ByteCast }
 
 // IsCall reports whether op is Call, Invoke or CallBr.
 func (op Op) IsCall() bool { return op == Call || op == Invoke || op == CallBr }

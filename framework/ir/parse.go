@@ -18,7 +18,7 @@ func Parse(name string, text []byte) (*Module, error) {
 	if err != nil {
 		return nil, fromSource(err)
 	}
-	m, failure := readModule(index, index.Dialect(), index.BlockAddresses)
+	m, failure := readModule(index, index.Dialect(), index.BlockAddresses, nil)
 	if failure == nil {
 		m.whole = true
 		failure = m.readBodies(m.origin, m.globals)
@@ -42,8 +42,13 @@ func ParseContext(text []byte) (*Module, error) {
 	if err != nil {
 		return nil, fromSource(err)
 	}
-	m, failure := readModule(index, index.StatedDialect(), index.StatedBlockAddresses())
+	dialect, addresses := index.StatedDialect(), index.StatedBlockAddresses()
+	m, failure := readModule(index, dialect, addresses, nil)
+	if failure != nil && dialect.IsFuture() {
+		m, failure = readAroundUnknown(index, dialect, addresses)
+	}
 	if failure != nil {
+		failure.Unsupported = dialect.IsFuture()
 		return nil, failure
 	}
 	return m, nil
@@ -245,6 +250,9 @@ func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Er
 			nextNumber, _ = strconv.Atoi(name)
 			nextNumber++
 		}
+		if m.leftOut.has(e.Span) {
+			continue
+		}
 		if m.byName[name] != nil {
 			return errorAt(index.File, index.Text, int(e.Start), "@"+name+" is defined twice")
 		}
@@ -256,7 +264,7 @@ func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Er
 	}
 	globals := m.globals[first:]
 	rests := make([]int, len(globals))
-	if err := m.each(len(globals), 64, func(p *parser, i int) *Error {
+	if err := m.eachGlobal(globals, func(p *parser, i int) *Error {
 		return p.try(index.File, index.Text[:globals[i].span.End], int(globals[i].span.Start), func() {
 			p.globalHead(globals[i])
 			rests[i] = p.pos
@@ -264,7 +272,7 @@ func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Er
 	}); err != nil {
 		return err
 	}
-	return m.each(len(globals), 64, func(p *parser, i int) *Error {
+	return m.eachGlobal(globals, func(p *parser, i int) *Error {
 		return p.try(index.File, index.Text[:globals[i].span.End], rests[i], func() {
 			p.globalRest(globals[i])
 			p.needEnd(globals[i].span)
@@ -272,10 +280,28 @@ func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Er
 	})
 }
 
-// readModule reads everything but bodies and debug nodes, each kind of entity before those that may use it.
-func readModule(index *source.Module, dialect source.Dialect, addresses []source.BlockAddress) (*Module, *Error) {
+// eachGlobal is each, but where entities may be left out it goes on to find all that fail.
+func (m *Module) eachGlobal(globals []*Global, read func(p *parser, i int) *Error) *Error {
+	if m.leftOut == nil {
+		return m.each(len(globals), 64, read)
+	}
+	p := m.parser()
+	defer m.done(p)
+	var first *Error
+	for i, g := range globals {
+		if failure := read(p, i); failure != nil {
+			m.leftOut.add(g.span.Start, "@"+g.address.name, failure)
+			first = earlier(first, failure)
+		}
+	}
+	return first
+}
+
+// readModule reads everything but bodies and debug nodes, each kind of entity
+// before those that may use it. Unless left is nil, entities that fail go there.
+func readModule(index *source.Module, dialect source.Dialect, addresses []source.BlockAddress, left *leftOut) (*Module, *Error) {
 	m := &Module{
-		index: index, origin: &origin{file: index.File, text: index.Text}, dialect: dialect,
+		index: index, origin: &origin{file: index.File, text: index.Text}, dialect: dialect, leftOut: left,
 		types: map[string]*Type{}, comdats: map[string]bool{}, attrGroups: map[uint32][]attr{},
 		byName: make(map[string]*Global, len(index.Entities)), taken: map[*Global][]*Value{},
 		tuples: map[uint32]*node{}, namedMeta: map[string][]Meta{},
@@ -305,9 +331,11 @@ func readModule(index *source.Module, dialect source.Dialect, addresses []source
 func (p *parser) entities(kind source.Kind, read func(source.Entity)) {
 	for _, e := range p.m.index.Entities {
 		if e.Kind == kind {
-			p.pos = int(e.Start)
-			read(e)
-			p.needEnd(e.Span)
+			p.readOrLeaveOut(e.Span, func() string { return p.entityName(e) }, func() {
+				p.pos = int(e.Start)
+				read(e)
+				p.needEnd(e.Span)
+			})
 		}
 	}
 }
@@ -318,8 +346,7 @@ func (p *parser) settings() {
 	p.entities(source.Setting, func(e source.Entity) {
 		switch p.word() {
 		case "module":
-			p.needWord("asm")
-			p.quoted()
+			p.moduleAsm()
 		case "deplibs":
 			p.pos = int(e.End)
 		case "source_filename":
@@ -338,12 +365,34 @@ func (p *parser) settings() {
 			}
 		}
 	})
+	for _, e := range m.index.Entities {
+		if e.Kind == source.Setting && m.leftOut.has(e.Span) && strings.HasPrefix(m.index.At(e.Span), "target datalayout") {
+			p.failAt(int(e.Start), "the data layout cannot be read") // and everything depends on it
+		}
+	}
 	if layout == "" {
 		layout = impliedLayout(m.triple)
 	}
 	var err error
 	if m.layout, err = parseLayout(layout); err != nil {
 		p.failAt(at, "%v", err)
+	}
+}
+
+// moduleAsm reads what follows "module". From LLVM 23 it may have properties, and several strings.
+func (p *parser) moduleAsm() {
+	p.needWord("asm")
+	if p.eat('(') {
+		for more := true; more; more = p.eat(',') {
+			p.spelledAt(p.pos)
+			p.need(':')
+			p.quoted()
+		}
+		p.need(')')
+	}
+	p.quoted()
+	for p.peek() == '"' {
+		p.quoted()
 	}
 }
 
@@ -441,12 +490,16 @@ func (p *parser) metadata() {
 		p.skip("!" + e.Name)
 		p.need('=')
 		p.need('!')
+		p.inNamedMeta = true
 		m.namedMeta[e.Name] = append(m.namedMeta[e.Name], p.tupleElems()...)
+		p.inNamedMeta = false
 	})
 	for id := range m.index.Tuples() {
 		span, _ := m.index.Node(id)
-		p.pos, m.tuples[id] = int(span.Start), new(node)
-		p.nodeDefinition(m.tuples[id])
+		p.readOrLeaveOut(span, func() string { return "!" + strconv.FormatUint(uint64(id), 10) }, func() {
+			p.pos, m.tuples[id] = int(span.Start), new(node)
+			p.nodeDefinition(m.tuples[id])
+		})
 	}
 }
 
@@ -454,6 +507,9 @@ func (p *parser) blockAddresses(addresses []source.BlockAddress) {
 	m, seen := p.m, map[*Value]bool{}
 	for _, a := range addresses {
 		g := m.byName[a.Func]
+		if g == nil && m.leftOut != nil {
+			continue
+		}
 		if g == nil || g.kind != function || !g.defined {
 			p.failAt(int(a.Start), "blockaddress needs a function that is defined, and @%s is not one", a.Func)
 		}

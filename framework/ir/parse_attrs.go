@@ -53,8 +53,10 @@ func attrForm(name string) attrTraits {
 		return forValue | needsInt | takesText
 	case "nofpclass":
 		return forValue | needsFloat | takesText
-	case "byval", "byref", "sret", "inalloca", "elementtype":
+	case "byval", "byref", "sret", "inalloca":
 		return forParam | needsPointer | takesType
+	case "elementtype":
+		return forValue | needsPointer | takesType
 	case "captures", "initializes":
 		return forParam | needsPointer | takesText
 	case "nocapture", "nest", "swifterror", "allocptr", "writable", "dead_on_unwind":
@@ -75,7 +77,7 @@ func attrForm(name string) attrTraits {
 		return forParam | forFunc | needsPointer | takesType
 	case "alignstack":
 		return forValue | forFunc | takesNumber
-	case "memory", "allockind", "allocsize", "vscale_range":
+	case "memory", "allockind", "allocsize", "vscale_range", "denormal_fpenv":
 		return forFunc | takesText
 	case "uwtable":
 		return forFunc | mayTakeText
@@ -88,7 +90,7 @@ func attrForm(name string) attrTraits {
 		"returns_twice", "safestack", "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress", "sanitize_memory",
 		"sanitize_memtag", "sanitize_numerical_stability", "sanitize_realtime", "sanitize_realtime_blocking", "sanitize_thread",
 		"sanitize_type", "shadowcallstack", "skipprofile", "speculatable", "speculative_load_hardening", "ssp", "sspreq",
-		"sspstrong", "strictfp", "willreturn":
+		"sspstrong", "strictfp", "willreturn", "flatten", "noipa", "nooutline":
 		return forFunc
 	}
 	return 0
@@ -152,7 +154,7 @@ func (p *parser) skipAttribute(place attrPlace) bool {
 
 // isNewAttribute reports whether an unknown word at pos may be an attribute of a newer LLVM.
 func (p *parser) isNewAttribute(word string) bool {
-	if !p.m.dialect.IsFuture() || word == "" || keywordType(word) != nil || opcode(word) != opInvalid {
+	if !p.m.dialect.IsFuture() || word == "" || keywordType(word) != nil || opcode(word) != opInvalid || strings.HasPrefix(word, "f0x") {
 		return false
 	}
 	if strings.HasSuffix(strings.TrimRight(p.src[:p.pos], " \t"), "\n") {
@@ -161,7 +163,7 @@ func (p *parser) isNewAttribute(word string) bool {
 	return !slices.Contains([]string{
 		"true", "false", "null", "none", "undef", "poison", "zeroinitializer", "splat", "blockaddress", "dso_local_equivalent",
 		"no_cfi", "ptrauth", "asm", "c", "target", "addrspace", "to", "section", "partition", "comdat", "gc", "prefix",
-		"prologue", "personality",
+		"prologue", "personality", "prefalign",
 	}, word)
 }
 
@@ -170,7 +172,9 @@ func (p *parser) attribute(items []attr, place attrPlace, inGroup bool) []attr {
 	start := p.pos
 	switch p.peek() {
 	case '#':
-		return append(items, p.m.attrGroups[uint32(p.digits(start+1, math.MaxUint32))]...)
+		group := uint32(p.digits(start+1, math.MaxUint32))
+		p.needReadNumber(start, "#", group)
+		return append(items, p.m.attrGroups[group]...)
 	case '"':
 		item := attr{name: strings.Clone(p.quoted())}
 		if p.eat('=') {

@@ -34,7 +34,13 @@ func (p *parser) anyConstant(t *Type) *Value {
 		return p.aggregate(t)
 	case c == 'c' && p.at(start+1) == '"':
 		p.pos++
-		return bytesConst(&p.m.pool, strings.Clone(source.Unquote(p.quoted())))
+		elem := I8
+		if t.kind == ArrayKind && t.elem.kind == ByteKind && t.elem.bits == 8 {
+			elem = t.elem
+		}
+		return bytesConst(&p.m.pool, elem, strings.Clone(source.Unquote(p.quoted())))
+	case c == 'f' && p.at(start+1) == '0':
+		return p.float(t)
 	}
 	word := p.word()
 	switch word {
@@ -64,6 +70,7 @@ func (p *parser) global() *Global {
 	name := p.name()
 	g := p.lookupGlobal(name)
 	if g == nil {
+		p.needRead(start, "@", name)
 		p.failAt(start, "@%s is not defined", name)
 	}
 	return g
@@ -117,7 +124,7 @@ func (p *parser) compoundConstant(word string, t *Type, start int) *Value {
 		}
 		return compound(Value{op: ConstOther, typ: args[0].typ, name: "ptrauth"}, rare{}, args...)
 	}
-	if len(word) > 3 && (word[0] == 'u' || word[0] == 's') && word[1:3] == "0x" && t.IsInt() {
+	if len(word) > 3 && (word[0] == 'u' || word[0] == 's') && word[1:3] == "0x" && (t.IsInt() || t.kind == ByteKind) {
 		if n, ok := new(big.Int).SetString(word[3:], 16); ok {
 			if word[0] == 's' && n.Sign() > 0 {
 				n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(n.BitLen())))
@@ -166,6 +173,7 @@ func (p *parser) expression(op Op, start int) *Value {
 	if op.IsCast() {
 		p.needWord("to")
 		v.typ = p.typ()
+		op = spelledCast(op, args[0].typ, v.typ)
 	}
 	p.need(')')
 	t, problem := resultType(op, v.typ, v.elem, extra.indices, args)
@@ -213,6 +221,9 @@ func (p *parser) aggregate(t *Type) *Value {
 	if n := len(p.values) - base; n != t.Len() {
 		p.failAt(start, "a %s has %d elements, not %d", t, t.Len(), n)
 	}
+	if kind == ArrayKind && t.count == 0 { // LLVM reads [] as undef or poison, by release, so it keeps its spelling
+		return compound(Value{op: ConstAggregate, typ: t}, rare{})
+	}
 	v := Aggregate(t, p.values[base:]...)
 	p.values = p.values[:base]
 	return v
@@ -232,11 +243,11 @@ func (p *parser) numeric(t *Type) *Value {
 		n = n*10 + int64(src[i]-'0')
 	}
 	switch next := p.at(i); {
-	case next == '.' || next == 'x' || src[start] == '+':
+	case next == '.' || next == 'x' || src[start] == '+' || i == first && isLetter(next):
 		return p.float(t)
 	case i == first || next == ':':
 		p.expected("a value")
-	case t.kind != IntKind:
+	case t.kind != IntKind && t.kind != ByteKind:
 		p.failAt(start, "an integer is not a %s", t)
 	case i-first > maxDigits:
 		p.failAt(start, "a number may have %d digits at most", maxDigits)
@@ -253,23 +264,41 @@ func (p *parser) numeric(t *Type) *Value {
 }
 
 func (p *parser) float(t *Type) *Value {
-	start, end := p.pos, p.pos+1
-	for c := p.at(end); isDigit(c) || isLetter(c) || c == '.' || (c == '+' || c == '-') && p.src[end-1]|0x20 == 'e'; c = p.at(end) {
-		end++
+	start := p.pos
+	text := p.src[start:p.floatEnd(start)]
+	p.seek(start + len(text))
+	if !t.IsFloat() {
+		p.failAt(start, "%.60s is not a %s", text, t)
 	}
-	text := p.src[start:end]
-	p.seek(end)
 	bits, ok := floatBits(t, text)
+	// A module may not name its producer, so whatever LLVM 23 prints is read in any.
+	isDecimal := strings.Trim(text, "0123456789+-.eE") == ""
+	if !ok && (!isDecimal || isPrintedDecimal(text) || p.m.dialect.Release >= roundingRelease) {
+		bits, ok = roundedFloatBits(t, text)
+	}
 	if !ok {
-		p.failAt(start, "%s is not exactly a %s", text, t)
+		p.failAt(start, "%.60s is not exactly a %s", text, t)
 	}
 	return FloatFromBits(t, bits)
 }
 
-func floatBits(t *Type, text string) (*big.Int, bool) {
-	if !t.IsFloat() {
-		return nil, false
+// floatEnd returns the end of the floating-point literal at start.
+func (p *parser) floatEnd(start int) int {
+	for end := start + 1; ; end++ {
+		c, before := p.at(end), p.src[end-1]|0x20
+		switch {
+		case isDigit(c) || isLetter(c) || c == '.':
+		case (c == '+' || c == '-') && (before == 'e' || before == 'p'):
+		case c == '(' && before == 'n': // the payload of a NaN
+			return end + strings.IndexByte(p.src[end:], ')') + 1
+		default:
+			return end
+		}
 	}
+}
+
+// floatBits reads a literal as LLVM did up to release 22.
+func floatBits(t *Type, text string) (*big.Int, bool) {
 	digits, hex := strings.CutPrefix(text, "0x")
 	if hex && digits != "" {
 		if i := strings.IndexByte("HRKLM", digits[0]); i >= 0 {
@@ -288,8 +317,11 @@ func floatBits(t *Type, text string) (*big.Int, bool) {
 	}
 	wide, err := strconv.ParseUint(digits, 16, 64)
 	if !hex {
+		if !strings.Contains(text, ".") || strings.ContainsAny(text, "xX") {
+			return nil, false
+		}
 		var x float64
-		if x, err = strconv.ParseFloat(text, 64); math.IsInf(x, 0) && strings.Contains(text, ".") {
+		if x, err = strconv.ParseFloat(text, 64); math.IsInf(x, 0) {
 			err = nil
 		}
 		wide = math.Float64bits(x)

@@ -136,7 +136,10 @@ func (p *parser) variableRest(g *Global) {
 			p.expected("a property of a global")
 		}
 	}
-	p.attributes(onFunc)
+	// Here an alignment is one more attribute, and does not align the variable.
+	for p.attributes(onFunc); p.eatWord("align"); p.attributes(onFunc) {
+		p.alignment()
+	}
 }
 
 func (g *Global) attach(a attachment) {
@@ -156,6 +159,13 @@ func (p *parser) property(g *Global) bool {
 		p.quoted()
 	case "align":
 		g.address.align = p.alignment()
+	case "prefalign":
+		if g.kind != function {
+			p.failAt(start, "only a function has a preferred alignment")
+		}
+		p.need('(')
+		p.alignment()
+		p.need(')')
 	case "comdat":
 		name := g.address.name
 		if p.eat('(') {
@@ -166,6 +176,7 @@ func (p *parser) property(g *Global) bool {
 			p.need(')')
 		}
 		if !p.m.comdats[name] {
+			p.needRead(start, "$", name)
 			p.failAt(start, "the comdat $%s is not defined", name)
 		}
 	case "prefix", "prologue":

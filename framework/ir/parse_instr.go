@@ -161,6 +161,7 @@ func (p *parser) computation(v *Value) {
 		p.pushTypedValue()
 		p.needWord("to")
 		v.typ = p.typ()
+		v.op = spelledCast(op, p.values[0].typ, v.typ)
 	case op == VAArg:
 		p.pushTypedValue()
 		p.need(',')
@@ -242,7 +243,7 @@ func (p *parser) memoryInstr(v *Value, atomic bool) {
 
 var rmwOps = []string{
 	"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "uinc_wrap", "udec_wrap",
-	"usub_cond", "usub_sat", "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum",
+	"usub_cond", "usub_sat", "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum", "fmaximumnum", "fminimumnum",
 }
 
 func (p *parser) atomicity(v *Value) {
@@ -404,7 +405,11 @@ func (p *parser) pushArgument(t *Type) {
 func (p *parser) call(v *Value) bool {
 	site := call{convention: p.convention(), result: p.attributes(onResult)}
 	pointer := Ptr
-	if space := p.addrSpace(p.m.layout.programSpace); space != 0 {
+	space := p.m.layout.programSpace
+	if v.op != CallBr {
+		space = p.addrSpace(space)
+	}
+	if space != 0 {
 		pointer = PointerType(space)
 	}
 	t := p.anyType()
@@ -470,6 +475,7 @@ func (p *parser) callee(pointer *Type) (callee *Value, undeclared string) {
 		name := p.name()
 		g := p.lookupGlobal(name)
 		if g == nil && strings.HasPrefix(name, "llvm.") {
+			p.needRead(start, "@", name)
 			return nil, name
 		}
 		if g != nil && g.address.typ.count == pointer.count {

@@ -19,6 +19,9 @@ func (p *parser) meta() Meta {
 	switch next := p.at(start + 1); {
 	case isDigit(next):
 		id := uint32(p.digits(start+1, math.MaxUint32))
+		if !p.inNamedMeta {
+			p.needReadNumber(start, "!", id)
+		}
 		if p.unit != nil {
 			return p.unitNode(id)
 		}

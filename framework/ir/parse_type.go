@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/llpass/llpass/internal/source"
 )
 
 type arrayKey struct {
@@ -52,8 +54,11 @@ func keywordType(word string) *Type {
 	case "x86_mmx":
 		return mmxType
 	}
-	if len(word) > 1 && word[0] == 'i' && isDigit(word[1]) {
+	if len(word) > 1 && (word[0] == 'i' || word[0] == 'b') && isDigit(word[1]) {
 		if bits, err := strconv.Atoi(word[1:]); err == nil && bits >= 1 && bits <= maxIntBits {
+			if word[0] == 'b' {
+				return byteType(bits)
+			}
 			return IntType(bits)
 		}
 	}
@@ -120,7 +125,7 @@ func (p *parser) addrSpace(otherwise int) int {
 	p.need('(')
 	var space int
 	if start := p.pos; p.peek() == '"' {
-		switch l := p.m.layout; p.quoted() {
+		switch l, name := p.m.layout, p.quoted(); name {
 		case `"A"`:
 			space = l.allocaSpace
 		case `"G"`:
@@ -128,7 +133,11 @@ func (p *parser) addrSpace(otherwise int) int {
 		case `"P"`:
 			space = l.programSpace
 		default:
-			p.failAt(start, "unknown address space")
+			named, ok := l.spaceNames[source.Unquote(name)]
+			if !ok {
+				p.failAt(start, "unknown address space")
+			}
+			space = named
 		}
 	} else {
 		space = int(p.number(1<<24 - 1))
@@ -143,6 +152,7 @@ func (p *parser) compositeType() *Type {
 		name := p.name()
 		t := p.m.types[name]
 		if t == nil {
+			p.needRead(start, "%", name)
 			p.failAt(start, "the type %%%s is not defined", name)
 		}
 		return t
@@ -171,7 +181,7 @@ func (p *parser) compositeType() *Type {
 		p.needWord("x")
 		elem := p.typ()
 		p.need('>')
-		if n == 0 || !elem.IsInt() && !elem.IsFloat() && !elem.IsPointer() && elem.kind != TargetKind {
+		if n == 0 || !elem.IsInt() && !elem.IsFloat() && !elem.IsPointer() && elem.kind != TargetKind && elem.kind != ByteKind {
 			p.failAt(start, "there is no vector of %d %s", n, elem)
 		}
 		return vectorType(n, elem, scalable)

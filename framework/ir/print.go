@@ -128,9 +128,12 @@ func (v *Value) Ref() string {
 	return string(p.out)
 }
 
+// detachedDialect is for what belongs to no function. Every release reads its floating-point literals.
+var detachedDialect = source.Dialect{Release: roundingRelease - 1}
+
 func (v *Value) newPrinter() *printer {
 	if v.fn == nil {
-		return &printer{dialect: source.Dialect{Release: source.NewestRelease}}
+		return &printer{dialect: detachedDialect}
 	}
 	return v.fn.newPrinter(nil)
 }
@@ -147,7 +150,7 @@ func (b *Block) String() string {
 
 // String returns m as an operand spells it.
 func (m Meta) String() string {
-	p := &printer{dialect: source.Dialect{Release: source.NewestRelease}}
+	p := &printer{dialect: detachedDialect}
 	p.meta(m)
 	return string(p.out)
 }
@@ -289,7 +292,17 @@ func (p *printer) constant(v *Value) {
 		p.meta(v.rare.meta)
 	case BlockAddress:
 		p.text("blockaddress(@", v.Arg(0).name, ", %", v.name, ")")
+	case ConstFloat:
+		if p.dialect.Release >= roundingRelease {
+			p.put(roundedFloatText(v))
+		} else {
+			p.put(v.name)
+		}
 	case ConstOther:
+		if len(v.args) == 0 {
+			p.put(v.name)
+			return
+		}
 		if p.text(v.name, " "); len(v.args) == 1 {
 			p.value(v.Arg(0))
 		} else {

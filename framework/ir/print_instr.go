@@ -246,7 +246,7 @@ func (p *printer) call(v *Value) {
 	callee, site, n := v.Callee(), v.call, v.NumCallArgs()
 	p.spaced(site.convention)
 	p.spaced(site.result.String())
-	if space := callee.typ.AddrSpace(); space != 0 || v.fn.module.layout.programSpace != 0 {
+	if space := callee.typ.AddrSpace(); v.op != CallBr && (space != 0 || v.fn.module.layout.programSpace != 0) {
 		p.put("addrspace(")
 		p.number(uint64(space))
 		p.put(") ")

@@ -28,6 +28,7 @@ const (
 	MetadataKind
 	TokenKind
 	TargetKind // target("..."), x86_amx and x86_mmx
+	ByteKind   // b8 and the like, from LLVM 23: a copy of memory, in which each bit may be poison or part of a pointer
 )
 
 // A Type is an LLVM type. Types are unique, so == compares them.
@@ -87,6 +88,10 @@ func IntType(bits int) *Type {
 	return universe.types.intern(text, func() *Type {
 		return &Type{kind: IntKind, bits: bits, text: string(text), small: new([smallInts]atomic.Pointer[Value])}
 	})
+}
+
+func byteType(bits int) *Type {
+	return internType(&Type{kind: ByteKind, bits: bits}, "b"+strconv.Itoa(bits))
 }
 
 // PointerType returns the pointer type of an address space.
@@ -218,7 +223,7 @@ func (t *Type) IsScalable() bool {
 // IsSized reports whether a value of type t can be kept in memory.
 func (t *Type) IsSized() bool {
 	switch t.kind {
-	case IntKind, FloatKind, PointerKind, VectorKind, TargetKind:
+	case IntKind, FloatKind, PointerKind, VectorKind, TargetKind, ByteKind:
 		return true
 	case ArrayKind:
 		return t.elem.IsSized()
@@ -231,7 +236,7 @@ func (t *Type) IsSized() bool {
 	return false
 }
 
-// Bits returns the width of an integer or floating-point type, and otherwise 0.
+// Bits returns the width of an integer, byte or floating-point type, and otherwise 0.
 // The width of a pointer is in the [DataLayout].
 func (t *Type) Bits() int {
 	if t.kind == TargetKind {

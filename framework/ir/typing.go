@@ -139,9 +139,22 @@ func gepType(elem *Type, args []*Value) (t *Type, problem string) {
 	return shape.WithScalar(pointer), ""
 }
 
+// spelledCast returns the operation that a cast's keyword stands for between two types.
+func spelledCast(op Op, from, to *Type) Op {
+	if op == BitCast && (from.Scalar().kind == ByteKind || to.Scalar().kind == ByteKind) {
+		return ByteCast
+	}
+	return op
+}
+
 func castIsValid(op Op, from, to *Type) bool {
 	x, y := from.Scalar(), to.Scalar()
 	sameShape := from.IsVector() == to.IsVector() && (!from.IsVector() || from.count == to.count && from.scalable == to.scalable)
+	if hasBytes := x.kind == ByteKind || y.kind == ByteKind; hasBytes || op == ByteCast {
+		// The size of a pointer is not checked, as it depends on the target.
+		sameSize := from.scalable == to.scalable && lanes(from)*uint64(x.bits) == lanes(to)*uint64(y.bits)
+		return hasBytes && op == ByteCast && (sameSize || x.IsPointer() || y.IsPointer())
+	}
 	if op == BitCast {
 		if x.IsPointer() || y.IsPointer() {
 			return x.IsPointer() && y.IsPointer() && x.count == y.count && (sameShape || lanes(from) == 1 && lanes(to) == 1)
@@ -194,6 +207,6 @@ func (a Attrs) misfit(t *Type) string {
 }
 
 func traitsFit(traits attrTraits, t *Type) bool {
-	return (traits&needsPointer == 0 || t.Scalar().IsPointer()) && (traits&needsInt == 0 || t.Scalar().IsInt()) &&
+	return (traits&needsPointer == 0 || t.Scalar().IsPointer()) && (traits&needsInt == 0 || t.Scalar().IsInt() || t.Scalar().kind == ByteKind) &&
 		(traits&needsFloat == 0 || takesFastMath(t)) && (traits&needsValue == 0 || t != Void)
 }

@@ -241,7 +241,7 @@ func checkMemoryInstr(v *Value) string {
 
 func checkAtomic(v *Value, t *Type) string {
 	order, scalar := v.ordering, t.Scalar()
-	fits := scalar.IsInt() || scalar.IsFloat() || scalar.IsPointer()
+	fits := scalar.IsInt() || scalar.IsFloat() || scalar.IsPointer() || scalar.kind == ByteKind
 	badOrder := order == Unordered
 	switch rmw := v.RMWOp(); {
 	case v.op == Load || v.op == Store:
@@ -253,10 +253,14 @@ func checkAtomic(v *Value, t *Type) string {
 		failure := v.rare.failure
 		badOrder = badOrder || failure == Unordered || failure == Release || failure == AcqRel
 		fits = (t.IsInt() || t.IsPointer()) && t.fits(v.Arg(2).typ)
+	case v.flags&Elementwise != 0 && (!t.IsVector() || order == SeqCst):
+		return "an elementwise atomicrmw needs a vector, and an ordering weaker than seq_cst"
+	case scalar.kind == ByteKind:
+		fits = false
 	case rmw[0] == 'f':
 		fits = scalar.IsFloat()
 	case rmw != "xchg":
-		fits = t.IsInt()
+		fits = scalar.IsInt()
 	}
 	if bits := v.fn.Layout().BitsOf(t); !fits || bits < 8 || bits&(bits-1) != 0 {
 		return fmt.Sprintf("this %s cannot be atomic on %s", v.op, t)
@@ -282,6 +286,8 @@ func checkAttachments(v *Value) string {
 			fits = (v.op == Load || v.op == IntToPtr) && v.typ.IsPointer()
 		case "fpmath":
 			fits = takesFastMath(v.typ)
+		case "nofpclass":
+			fits = v.op == Load && takesFastMath(v.typ)
 		case "prof":
 			fits = weightsFit(v, a.meta)
 		}

@@ -80,7 +80,7 @@ func (c *compiler) recordVolatile(v *ir.Value) {
 // transfer compiles a load or a store, as kind is opLoad8 or opStore8.
 func (c *compiler) transfer(kind opcode, t *ir.Type, address, value int32, align uint64) {
 	m, isStore := c.m, kind == opStore8
-	if width := m.width(t); !c.fn.traced && !t.IsVector() && !t.IsAggregate() && width <= 64 && (width < 8 || width&(width-1) == 0) {
+	if width := m.width(t); !c.fn.traced && !t.IsVector() && !t.IsAggregate() && t.Kind() != ir.ByteKind && width <= 64 && (width < 8 || width&(width-1) == 0) {
 		op := kind + opcode(bits.Len(uint(width-1)/8))
 		c.emit(instr{op: op, shift: uint8(64 - width), dst: value, a: address, b: value, imm: align - 1})
 		return
@@ -189,7 +189,7 @@ func (c *compiler) combine(name string, t *ir.Type, dst, x, y int32) {
 		extreme(ir.UGT)
 	case "umin":
 		extreme(ir.ULT)
-	case "fmax", "fmin", "fmaximum", "fminimum":
+	case "fmax", "fmin", "fmaximum", "fminimum", "fmaximumnum", "fminimumnum":
 		f, _ := findMath(name)
 		c.operate(mathOperation(formatOf(t), 2, f), dst, x, y)
 	default:

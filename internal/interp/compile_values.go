@@ -25,7 +25,7 @@ func (c *compiler) compute(v *ir.Value, dst int32) {
 	case ir.LandingPad:
 		m := c.m
 		c.do(func(r []cell) { copy(r[dst:dst+m.cells(v.Type())], m.flight.landing[:]) })
-	case ir.BitCast:
+	case ir.BitCast, ir.ByteCast:
 		c.bitCast(v.Arg(0), c.spanAt(dst, v.Type()), v.Type())
 	case ir.Freeze:
 		c.freeze(v, dst)
@@ -185,7 +185,10 @@ func (c *compiler) cast(op ir.Op, flags ir.Flags, from, to *ir.Type, dst, x int3
 
 func (c *compiler) bitCast(x *ir.Value, dst span, to *ir.Type) {
 	src := c.span(x)
-	if lanes(x.Type()) == lanes(to) {
+	if c.m.layout.BitsOf(x.Type()) != c.m.layout.BitsOf(to) {
+		stop(Unsupported, "a bitcast of %s to %s, which differ in size", x.Type(), to)
+	}
+	if lanes(x.Type()) == lanes(to) && x.Type().Scalar().Kind() != ir.ByteKind {
 		c.move(dst.first, src.first, src.end-src.first)
 		return
 	}

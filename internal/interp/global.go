@@ -140,13 +140,14 @@ func (m *machine) appendConstant(cells []cell, c *ir.Value) []cell {
 	}
 	t := c.Type()
 	count := int(m.cells(t))
-	switch c.Op() {
-	case ir.ConstInt, ir.ConstFloat:
-		bits := wrap(c.BigInt(), t.Bits())
+	if number := c.BigInt(); number != nil {
+		bits := wrap(number, t.Bits())
 		for i := range count {
 			cells = append(cells, cell{bits: word(bits, i)})
 		}
 		return cells
+	}
+	switch c.Op() {
 	case ir.ConstZero, ir.MetadataArg:
 		return append(cells, make([]cell, count)...)
 	case ir.ConstUndef:

@@ -79,9 +79,9 @@ func binaryMath(name string) func(x, y float64) float64 {
 		return math.Copysign
 	case "fdim":
 		return math.Dim
-	case "fmax", "maxnum", "maximumnum":
+	case "fmax", "maxnum", "maximumnum", "fmaximumnum":
 		return ignoringNaN(math.Max)
-	case "fmin", "minnum", "minimumnum":
+	case "fmin", "minnum", "minimumnum", "fminimumnum":
 		return ignoringNaN(math.Min)
 	case "maximum", "fmaximum":
 		return func(x, y float64) float64 { return max(x, y) }

@@ -15,12 +15,13 @@ type piece struct {
 	bit   uint64 // where it starts
 	width int    // its bits
 	span  int    // the bits that a store writes: more than width where that is not whole bytes
+	raw   bool   // of a byte type, in which poison does not spread
 }
 
 // width returns the bits of a scalar. Tokens and the like count as one word.
 func (m *machine) width(t *ir.Type) int {
 	switch t.Kind() {
-	case ir.IntKind, ir.FloatKind:
+	case ir.IntKind, ir.FloatKind, ir.ByteKind:
 		return t.Bits()
 	case ir.PointerKind:
 		if t == ir.Ptr {
@@ -85,7 +86,7 @@ func (m *machine) addPieces(s *shape, t *ir.Type, bit uint64, packed bool) {
 		}
 	default:
 		for rest := m.width(t); rest > 0; rest, bit = rest-64, bit+64 {
-			p := piece{bit, min(rest, 64), min(rest, 64)}
+			p := piece{bit, min(rest, 64), min(rest, 64), t.Kind() == ir.ByteKind}
 			if !packed {
 				p.span = (p.width + 7) &^ 7
 			}
@@ -105,7 +106,10 @@ func (s *shape) encode(to bytesAt, cells []cell) {
 
 func (s *shape) decode(cells []cell, from bytesAt) {
 	for i, p := range s.pieces {
-		cells[i] = cell{getBits(from.data, p.bit, p.width), getBits(from.shadow, p.bit, p.width)}.orPoison()
+		cells[i] = cell{getBits(from.data, p.bit, p.width), getBits(from.shadow, p.bit, p.width)}
+		if !p.raw {
+			cells[i] = cells[i].orPoison()
+		}
 	}
 }
 

@@ -65,6 +65,10 @@ func (m *Module) buildContext(debugNodes bool) *context {
 		case Define:
 			add(Span{e.Start, e.Body}, "{}\n")
 		case Summary, UseListOrder:
+		case Unknown:
+			if !dialect.IsFuture() { // for the reader to report
+				add(e.Span, "\n")
+			}
 		default:
 			add(e.Span, "\n")
 		}

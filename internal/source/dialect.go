@@ -8,7 +8,7 @@ import (
 // The LLVM releases whose syntax this build knows.
 const (
 	OldestRelease = 14
-	NewestRelease = 22
+	NewestRelease = 23
 )
 
 // A Dialect says which syntax the tool that wrote a module is known to read.
@@ -55,7 +55,7 @@ func (m *Module) findDialect() Dialect {
 }
 
 // rustReleases has the first minor version of Rust on each LLVM from OldestRelease.
-var rustReleases = [...]int{60, 65, 70, 73, 78, 82, 87, 91, 95, 99}
+var rustReleases = [...]int{60, 65, 70, 73, 78, 82, 87, 91, 95, 99, 103}
 
 // producerRelease returns the newest LLVM that !llvm.ident names, or 0.
 func (m *Module) producerRelease() int {

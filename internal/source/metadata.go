@@ -120,7 +120,10 @@ func (m *Module) CheckMetadata() error {
 		}
 		span, _ := m.Node(id)
 		checker.text, checker.i = m.Text[:span.End], int(span.Start)
-		problem := checker.definition()
+		problem := ""
+		if !checker.future { // a newer LLVM may have any syntax
+			problem = checker.definition()
+		}
 		if id >= FirstLocalNode {
 			checker.i, problem = int(entry.Start), fmt.Sprintf("metadata numbers must be below %d", uint32(FirstLocalNode))
 		}

@@ -15,6 +15,9 @@ type scanner struct {
 	failure *Error
 
 	noteUses bool
+	// byLine is for a newer LLVM, which may have new kinds of entity. It starts
+	// each in the first column, and indents any further lines.
+	byLine bool
 }
 
 var (
@@ -22,8 +25,8 @@ var (
 	nodeStops   = byteSet("\";/()!*\n")
 )
 
-func (m *Module) scan(noteUses bool) *Error {
-	s := &scanner{Module: m, noteUses: noteUses}
+func (m *Module) scan(noteUses, byLine bool) *Error {
+	s := &scanner{Module: m, noteUses: noteUses, byLine: byLine}
 	m.nodes.limit, m.nodes.first = uint32(len(m.Text)/4+1024), math.MaxUint32
 	text, i := m.Text, 0
 	if strings.HasPrefix(text, byteOrderMark) {
@@ -54,9 +57,14 @@ func (s *scanner) fail(offset int, format string, args ...any) int {
 }
 
 func (s *scanner) start(kind Kind, at int, name string) {
+	if s.byLine && s.open.Kind == Unknown && s.open.Start < s.open.End && !s.startsLine(at) {
+		return
+	}
 	s.finish()
 	s.open = Entity{Span: Span{int32(at), int32(at)}, Kind: kind, Name: name}
 }
+
+func (s *scanner) startsLine(i int) bool { return i > 0 && s.Text[i-1] == '\n' }
 
 func (s *scanner) finish() {
 	switch e := s.open; {
@@ -82,6 +90,9 @@ func (s *scanner) finish() {
 // token scans what starts at i, outside any braces, and returns its end.
 func (s *scanner) token(i int) int {
 	text := s.Text
+	if s.byLine && s.startsLine(i) && strings.IndexByte(`{}])>,"`, text[i]) < 0 && (s.open.Kind != Define || s.open.Body != 0) {
+		s.start(Unknown, i, "") // unless the token turns out to start something known
+	}
 	switch c := text[i]; {
 	case c == '"':
 		return s.stringAt(i)
