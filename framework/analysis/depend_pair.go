@@ -53,27 +53,18 @@ func (d *Dependences) touchesOf(v *ir.Value) []*touch {
 
 func (d *Dependences) newTouch(l Location, writes bool) *touch {
 	m, b := d.model, l.Access.Block()
-	t, width := &touch{Location: l, writes: writes}, m.bitsOf(l.Pointer.Type())
-	if m.isErratic(b) || width > maxFormulaBits || l.Size == 0 && l.Access.Op() != ir.Call {
+	t := &touch{Location: l, writes: writes}
+	isBulk := l.Size == 0
+	if m.isErratic(b) || m.ev.f.Layout().IndexType(l.Pointer.Type()).Bits() > maxExprBits || isBulk && l.Access.Op() != ir.Call {
 		return t
 	}
-	loop := m.boundedLoop(m.forest.Of(b))
-	address, size := m.formulaAt(l.Pointer, b), poly.N(l.Size)
-	if l.Size == 0 {
-		size = m.operand(l.Access, 2, false)
+	if !isBulk {
+		t.base, t.access = m.describe(l, poly.N(l.Size))
+		return t
 	}
-	t.base = address.base
-	t.access = &depend.Access{Loop: loop, Base: m.scopeOf(t.base), Offset: address.residue, Size: size, Bits: width}
-	if address.signed.Valid() {
-		t.access.Offset, t.access.Exact = address.signed, true
-	}
-	t.access.Context = func() depend.Context {
-		c := m.context(l.Pointer, b)
-		if l.Size == 0 { // it may touch nothing, and then its address may be anything
-			c.Steady, c.Reach = 0, nil
-		}
-		return c
-	}
+	t.base, t.access = m.describe(l, m.ev.read(l.Access.Arg(2), asUnsigned))
+	// It may touch nothing, and then its address may be anything.
+	t.access.Context = func() depend.Context { return depend.Context{Facts: m.context(l).Facts} }
 	return t
 }
 
@@ -150,7 +141,7 @@ func (d *Dependences) levels(from []depend.Level) []DependenceLevel {
 		if c, constant := l.Distance.Constant(); constant {
 			to.Distance, to.HasDistance = c.Int64()
 		} else if l.Distance.Valid() {
-			to.SymbolicDistance = d.model.space.Format(l.Distance)
+			to.SymbolicDistance = Expr{d.model.ev, l.Distance}.String()
 		}
 	}
 	return levels

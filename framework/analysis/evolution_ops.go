@@ -20,6 +20,8 @@ func (ev *Evolution) derive(v *ir.Value, r reading) poly.Poly {
 		return ev.read(v.Arg(0), r).Add(ev.offset(v, r))
 	case op == ir.Select:
 		return ev.deriveSelect(v, r)
+	case op == ir.Call && v.Type().IsPointer() && returnedArgument(v) != nil:
+		return ev.read(returnedArgument(v), r)
 	case op == ir.Call:
 		return ev.deriveIntrinsic(v, r)
 	case v.Op() == ir.ExtractValue && r == modular && v.Indices()[0] == 0:
@@ -95,9 +97,16 @@ func (ev *Evolution) deriveBits(v *ir.Value, r reading) poly.Poly {
 		p = ev.table.Floor(ev.read(x, asSigned), shiftFactor(v))
 	case op == ir.UDiv && n > 0:
 		p = ev.table.Floor(ev.read(x, asUnsigned), ev.read(y, asUnsigned))
-	case op == ir.SDiv && signedN > 0:
-		if dividend := ev.read(x, asSigned); v.Has(ir.Exact) || poly.IntOf(0).AtMost(ev.table.Interval(dividend).Lo) {
-			p = ev.table.Floor(dividend, poly.N(signedN))
+	case op == ir.SDiv && signedN > 0 && v.Has(ir.Exact):
+		p = ev.table.Floor(ev.read(x, asSigned), poly.N(signedN))
+	case (op == ir.SDiv || op == ir.SRem) && signedN > 0:
+		dividend, divisor := ev.read(x, asSigned), poly.N(signedN)
+		p = ev.truncatedQuotient(dividend, divisor)
+		if op == ir.SRem {
+			p = dividend.Sub(p.Mul(divisor))
+		}
+		if r == asSigned {
+			return p
 		}
 	case op == ir.URem && n > 0:
 		dividend, divisor := ev.read(x, asUnsigned), ev.read(y, asUnsigned)
@@ -112,6 +121,17 @@ func (ev *Evolution) deriveBits(v *ir.Value, r reading) poly.Poly {
 		}
 	}
 	return ev.reread(p, width, r)
+}
+
+// truncatedQuotient divides and rounds toward zero. A quotient of unknown sign
+// that no counter changes is left opaque, which is simpler to test and to expand.
+func (ev *Evolution) truncatedQuotient(dividend, divisor poly.Poly) poly.Poly {
+	t := &ev.table
+	if !t.Interval(dividend).IsNonNegative() && len(Expr{ev, dividend}.Loops()) == 0 {
+		return poly.Invalid()
+	}
+	above := t.Positive(dividend)
+	return t.Floor(above, divisor).Sub(t.Floor(above.Sub(dividend), divisor))
 }
 
 func (ev *Evolution) deriveCast(v *ir.Value, r reading) poly.Poly {

@@ -39,6 +39,19 @@ func (ev *Evolution) OnEntry(l *Loop) *Facts {
 }
 
 func (ev *Evolution) gather(facts []symbolic.Fact, b *ir.Block) *Facts {
+	facts = ev.dominating(facts, b)
+	slices.Reverse(facts)
+	return &Facts{ev, ev.table.NewContext(facts, func(counter *symbolic.Atom) []poly.Poly {
+		// A count takes for granted whatever guards its loop.
+		if l, _ := counter.Owner.(*Loop); l.Contains(b) {
+			return ev.counterLimits(l)
+		}
+		return nil
+	})}
+}
+
+// dominating adds what the branches and assumptions before b say, the nearest first.
+func (ev *Evolution) dominating(facts []symbolic.Fact, b *ir.Block) []symbolic.Fact {
 	place := b
 	for range maxFactBlocks {
 		above := ev.dom.Idom(b)
@@ -54,14 +67,7 @@ func (ev *Evolution) gather(facts []symbolic.Fact, b *ir.Block) *Facts {
 		}
 		facts, b = ev.assumed(facts, above), above
 	}
-	slices.Reverse(facts)
-	return &Facts{ev, ev.table.NewContext(facts, func(counter *symbolic.Atom) []poly.Poly {
-		// A count takes for granted whatever guards its loop.
-		if l, _ := counter.Owner.(*Loop); l.Contains(place) {
-			return ev.counterLimits(l)
-		}
-		return nil
-	})}
+	return facts
 }
 
 // onlyWayIn returns the edge from b's immediate dominator that every path to b takes.
@@ -93,12 +99,7 @@ func (ev *Evolution) edgeFacts(facts []symbolic.Fact, e ir.Edge) []symbolic.Fact
 func (ev *Evolution) assumed(facts []symbolic.Fact, b *ir.Block) []symbolic.Fact {
 	conditions, ok := ev.assumes[b]
 	if !ok {
-		const reach = 256 // instructions from the end of the block
-		for v, n := b.Terminator(), 0; v != nil && n < reach; v, n = v.Prev(), n+1 {
-			if v.Op() == ir.Call && v.Intrinsic() == "llvm.assume" {
-				conditions = append(conditions, v.Arg(0))
-			}
-		}
+		conditions = assumptionsUpTo(b.Terminator())
 		ev.assumes[b] = conditions
 	}
 	for _, cond := range conditions {
@@ -107,6 +108,18 @@ func (ev *Evolution) assumed(facts []symbolic.Fact, b *ir.Block) []symbolic.Fact
 		}
 	}
 	return facts
+}
+
+// assumptionsUpTo returns what the block of v has passed to llvm.assume up to v, which may be nil.
+func assumptionsUpTo(v *ir.Value) []*ir.Value {
+	const reach = 256 // instructions
+	var conditions []*ir.Value
+	for n := 0; v != nil && n < reach; v, n = v.Prev(), n+1 {
+		if v.Op() == ir.Call && v.Intrinsic() == "llvm.assume" {
+			conditions = append(conditions, v.Arg(0))
+		}
+	}
+	return conditions
 }
 
 // conditionFacts adds what follows if cond, which is not poison, has the value holds.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // maxPhiInputs is the most inputs of a phi that are compared with each other.
@@ -15,7 +16,7 @@ func (ev *Evolution) derivePhi(phi *ir.Value, r reading) poly.Poly {
 		return poly.Invalid()
 	}
 	if !ev.loops.IsHeader(b) {
-		p := agree(phi, func(*ir.Block) bool { return true }, func(input *ir.Value) poly.Poly { return ev.read(input, r) })
+		p := ev.merge(phi, func(input *ir.Value) poly.Poly { return ev.read(input, r) })
 		if self := ev.values[phi].leaf; self != nil && ev.table.Mentions(p, self[0].Monomial[0]) {
 			return poly.Invalid() // on an irreducible cycle
 		}
@@ -35,8 +36,9 @@ func (ev *Evolution) derivePhi(phi *ir.Value, r reading) poly.Poly {
 }
 
 func (ev *Evolution) readStep(phi *ir.Value, l *Loop, r reading) poly.Poly {
-	search := stepSearch{ev: ev, phi: phi, loop: l, reading: r, budget: 32}
-	return agree(phi, l.Contains, search.distance)
+	budget := 32
+	search := stepSearch{ev: ev, phi: phi, loop: l, reading: r, budget: &budget}
+	return search.step()
 }
 
 func (ev *Evolution) readStart(phi *ir.Value, l *Loop, r reading) poly.Poly {
@@ -76,13 +78,101 @@ func agree(phi *ir.Value, chosen func(*ir.Block) bool, read func(*ir.Value) poly
 	return p
 }
 
+// merge reads a phi outside a header. Its inputs must agree, or differ by what a
+// guarded loop adds, where the guard fails just when that would be nothing.
+func (ev *Evolution) merge(phi *ir.Value, read func(*ir.Value) poly.Poly) poly.Poly {
+	b := phi.Block()
+	if phi.NumArgs() != 2 {
+		return agree(phi, func(*ir.Block) bool { return true }, read)
+	}
+	first := read(phi.Arg(0))
+	if !first.Valid() {
+		return first
+	}
+	inputs := [2]poly.Poly{first, read(phi.Arg(1))}
+	if inputs[0].Equal(inputs[1]) {
+		return first
+	}
+	fork := ev.dom.Idom(b)
+	if ev.loops.Of(b) == nil || fork.Terminator().Op() != ir.CondBr {
+		return poly.Invalid()
+	}
+	comesBy := func(input, way int) bool {
+		return b.In(input) == fork.Out(way) || ev.dom.EdgeDominates(fork.Out(way), b.Pred(input))
+	}
+	for looped := range 2 {
+		skipped := inputs[1-looped]
+		gap := inputs[looped].Sub(skipped)
+		if ev.isKnownAt(gap, fork) || !ev.isKnownAt(skipped, fork) || len(Expr{ev, gap}.Loops()) == 0 {
+			continue
+		}
+		for way := range 2 {
+			if comesBy(looped, way) && comesBy(1-looped, 1-way) {
+				return skipped.Add(ev.ifTaken(ev.settle(gap, b), fork, way))
+			}
+		}
+	}
+	return poly.Invalid()
+}
+
+// ifTaken returns a polynomial that is gap if the branch of fork goes the given way, and otherwise 0.
+func (ev *Evolution) ifTaken(gap poly.Poly, fork *ir.Block, way int) poly.Poly {
+	if !gap.Valid() || len(gap) == 0 || !ev.isKnownAt(gap, fork) {
+		return poly.Invalid()
+	}
+	taken, other := ev.OnEdge(fork.Out(way)).context, ev.OnEdge(fork.Out(1-way)).context
+	for _, unit := range []poly.Int{gap.Content(), gap.Content().Neg()} {
+		units, _ := gap.Divide(poly.Const(unit))
+		if taken.NonNegative(units) && other.NonNegative(units.Neg()) {
+			return ev.table.Positive(units).Scale(unit)
+		}
+	}
+	return poly.Invalid()
+}
+
+// isKnownAt reports whether all that p is made of has a value at the end of b.
+func (ev *Evolution) isKnownAt(p poly.Poly, b *ir.Block) bool {
+	return !ev.table.Any(p, func(a *symbolic.Atom) bool {
+		switch owner := a.Owner.(type) {
+		case *Loop:
+			return !ev.dom.Dominates(owner.header, b)
+		case *ir.Value:
+			return owner.IsInstr() && !ev.dom.Dominates(owner.Block(), b)
+		}
+		return false
+	})
+}
+
 // A stepSearch follows additions back to a phi in a loop's header.
 type stepSearch struct {
 	ev      *Evolution
 	phi     *ir.Value
 	loop    *Loop
 	reading reading
-	budget  int
+	budget  *int // shared with the searches in inner loops
+}
+
+func (s *stepSearch) step() poly.Poly {
+	step := agree(s.phi, s.loop.Contains, s.distance)
+	if !s.ev.table.Any(step, func(a *symbolic.Atom) bool { return a.Kind == symbolic.Counter && changesIn(a, s.loop) }) {
+		return step
+	}
+	return s.ev.settle(step, s.loop.header)
+}
+
+// throughLoop returns the distance of a phi in the header of an inner loop.
+func (s *stepSearch) throughLoop(phi *ir.Value) poly.Poly {
+	l := s.ev.loops.Of(phi.Block())
+	start := agree(phi, func(from *ir.Block) bool { return !l.Contains(from) }, s.distance)
+	if !start.Valid() {
+		return start
+	}
+	inner := stepSearch{ev: s.ev, phi: phi, loop: l, reading: s.reading, budget: s.budget}
+	step := inner.step()
+	if s.ev.varies(step, l) {
+		return poly.Invalid()
+	}
+	return start.Add(step.Mul(poly.Of(s.ev.counter(l))))
 }
 
 // distance returns v less the phi.
@@ -90,13 +180,16 @@ func (s *stepSearch) distance(v *ir.Value) poly.Poly {
 	if v == s.phi {
 		return nil
 	}
-	if s.budget--; s.budget < 0 || s.loop.IsInvariant(v) || s.ev.width(v.Type()) < s.ev.width(s.phi.Type()) {
+	*s.budget--
+	if *s.budget < 0 || s.loop.IsInvariant(v) || s.ev.width(v.Type()) < s.ev.width(s.phi.Type()) {
 		return poly.Invalid()
 	}
 	r := s.reading
 	switch op := v.Op(); {
 	case op == ir.Phi && !s.ev.loops.IsHeader(v.Block()):
-		return agree(v, func(*ir.Block) bool { return true }, s.distance)
+		return s.ev.merge(v, s.distance)
+	case op == ir.Phi && v.Block() != s.loop.header && v.Type() == s.phi.Type():
+		return s.throughLoop(v)
 	case op == ir.Select:
 		if holds, known := s.onBackEdge(v.Arg(0)); known && holds {
 			return s.distance(v.Arg(1))

@@ -61,19 +61,61 @@ func (ev *Evolution) BackEdges(l *Loop) (Count, bool) {
 	return all, all.BackEdges.IsValid()
 }
 
+// lastIteration returns the counter of l when it leaves, or an invalid polynomial unless that is certain.
+func (ev *Evolution) lastIteration(l *Loop) poly.Poly {
+	if len(l.Exits()) <= maxCountedExits {
+		if c, ok := ev.BackEdges(l); ok && len(c.Needs) == 0 {
+			return c.BackEdges.p
+		}
+	}
+	return poly.Invalid()
+}
+
+// settle returns p for a use in block b: loops that have ended by then give their
+// last iteration for their counter, where it is known.
+func (ev *Evolution) settle(p poly.Poly, b *ir.Block) poly.Poly {
+	const maxEnded = 8
+	var tried []*Loop
+	for len(tried) < maxEnded {
+		loops := Expr{ev, p}.Loops()
+		i := slices.IndexFunc(loops, func(l *Loop) bool { return !l.Contains(b) && !slices.Contains(tried, l) })
+		if i < 0 {
+			break
+		}
+		if settled := ev.table.Replace(p, ev.counter(loops[i]), ev.lastIteration(loops[i])); settled.Valid() {
+			p = settled // a count mentions only earlier loops, so this ends
+		} else {
+			tried = append(tried, loops[i])
+		}
+	}
+	return p
+}
+
+const maxCountedExits = 6
+
+// exitCounts returns the counts of those exits of l that have one.
+func (ev *Evolution) exitCounts(l *Loop) []*exitCount {
+	exits := l.Exits()
+	if len(exits) > maxCountedExits { // the test at the top and those at the bottom matter most
+		exits = append(exits[:1], exits[len(exits)-maxCountedExits+1:]...)
+	}
+	var counts []*exitCount
+	for _, e := range exits {
+		if c := ev.exitCount(l, e.From); c != nil {
+			counts = append(counts, c)
+		}
+	}
+	return counts
+}
+
 // counterLimits returns values that a loop's counter never exceeds.
 func (ev *Evolution) counterLimits(l *Loop) []poly.Poly {
-	const maxExits = 6
 	if limits, ok := ev.limits[l]; ok {
 		return limits
 	}
 	var limits []poly.Poly
-	exits := l.Exits()
-	if len(exits) > maxExits { // the test at the top and those at the bottom matter most
-		exits = append(exits[:1], exits[len(exits)-maxExits+1:]...)
-	}
-	for _, e := range exits {
-		if c := ev.exitCount(l, e.From); c != nil && len(c.needs) == 0 {
+	for _, c := range ev.exitCounts(l) {
+		if len(c.needs) == 0 {
 			limits = append(limits, c.last)
 		}
 	}
@@ -118,6 +160,9 @@ type countSolver struct {
 
 // solveAll counts a loop that goes on while cond has the value holds.
 func (s *countSolver) solveAll(cond *ir.Value, holds bool) *exitCount {
+	if cond == ir.Bool(!holds) {
+		return &exitCount{}
+	}
 	var all *exitCount
 	var solved, unsolved []poly.Poly // as margins
 	complete := comparisons(cond, holds, 0, func(pred ir.Pred, x, y *ir.Value) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/llpass/llpass/internal/algebra/omega"
 	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // An Access touches Size bytes at Offset from a base. Only accesses with the
@@ -46,7 +47,7 @@ type shape struct {
 // plainShape uses no context. It is cheap and settles most pairs.
 func (s *Space) plainShape(a *Access) *shape {
 	if a.plain == nil {
-		a.plain = &shape{offset: a.Offset, size: a.Size, residue: s.Residue(a.Offset, poly.Pow2(a.Bits))}
+		a.plain = &shape{offset: a.Offset, size: a.Size, residue: s.table.Residue(a.Offset, a.Bits)}
 	}
 	return a.plain
 }
@@ -91,18 +92,19 @@ func steadyLoops(a *Access, context Context) []*Loop {
 func (s *Space) straighten(a *Access, context Context) poly.Poly {
 	first := a.Offset // the offset on the first iteration of the loops done so far
 	var moved poly.Poly
+	word := symbolic.Window{Bits: a.Bits, Signed: true}
 	for _, l := range steadyLoops(a, context) {
-		start, step, ok := s.Linear(first, l)
+		start, step, ok := s.linear(first, l)
 		for i := 0; !ok && i < len(first); i++ {
 			v, linear := first[i].Linear()
-			if !linear || s.atom(v).kind != wrapOf || s.atom(v).param != Signed(a.Bits) {
+			if !linear || s.variable(v).Kind != symbolic.Wrap || s.variable(v).Window != word {
 				continue
 			}
 			rest := first.Sub(first[i : i+1])
-			if start, step, ok = s.Linear(s.atom(v).arg, l); ok {
-				start = s.Wrap(start, Signed(a.Bits)).Scale(first[i].Coef).Add(rest)
-				step = s.Wrap(step, Signed(a.Bits)).Scale(first[i].Coef)
-				ok = step.Valid() && !s.Varies(start, l)
+			if start, step, ok = s.linear(s.variable(v).Arg, l); ok {
+				start = s.table.Wrap(start, word).Scale(first[i].Coef).Add(rest)
+				step = s.table.Wrap(step, word).Scale(first[i].Coef)
+				ok = step.Valid() && !s.varies(start, l)
 			}
 		}
 		if !ok {
@@ -120,7 +122,7 @@ func (s *Space) spans(a *Access, context Context) []Fact {
 	var facts []Fact
 	first, half := s.plainShape(a).residue, poly.Const(poly.Pow2(a.Bits-1))
 	for i, l := range steadyLoops(a, context) {
-		start, step, ok := s.Linear(first, l)
+		start, step, ok := s.linear(first, l)
 		if !ok {
 			break
 		}
@@ -142,12 +144,12 @@ func (s *Space) spans(a *Access, context Context) []Fact {
 func (s *Space) symbolicSpans(a *Access, offset poly.Poly, context Context) []Fact {
 	var facts []Fact
 	for i, l := range steadyLoops(a, context) {
-		start, step, ok := s.Linear(offset, l)
+		start, step, ok := s.linear(offset, l)
 		if !ok || !a.Exact || i >= len(context.Reach) {
 			break
 		}
 		if offset = start; step.Degree() > 0 && offset.Degree() > 1 {
-			reach, window := context.Reach[i], Signed(a.Bits)
+			reach, window := context.Reach[i], symbolic.Window{Bits: a.Bits, Signed: true}.Interval()
 			facts = append(facts, Within(step.Mul(reach), window), Or(Equal(step, nil), Within(reach.Scale(step.Content()), window)))
 		}
 	}
@@ -173,7 +175,7 @@ type domainBuilder struct {
 func (d *domainBuilder) need(v poly.Var) {
 	if !slices.Contains(d.vars, v) && len(d.vars) < 3*maxDomainVars {
 		d.vars = append(d.vars, v)
-		for _, f := range d.space.atom(v).facts {
+		for _, f := range d.space.variable(v).facts {
 			d.add(f)
 		}
 	}
@@ -196,13 +198,13 @@ func (d *domainBuilder) addRelevant(facts []Fact) {
 			known, unknown := 0, 0
 			var count func(poly.Var)
 			count = func(v poly.Var) {
-				switch a := d.space.atom(v); {
+				switch a := d.space.variable(v); {
 				case slices.Contains(d.vars, v):
 					known++
-				case a.kind == leaf:
+				case !a.isFunction():
 					unknown++
 				default:
-					for w := range a.arg.Vars {
+					for w := range a.Arg.Vars {
 						count(w)
 					}
 				}
@@ -231,19 +233,19 @@ func (s *Space) simplify(sh *shape, vars []poly.Var, budget *omega.Budget) {
 	known := newSolver(s, sh.domain, budget)
 	slices.Sort(vars) // arguments before the functions of them
 	for _, v := range vars {
-		a := s.atom(v)
-		arg := substitute(a.arg)
+		a := s.variable(v)
+		arg := substitute(a.Arg)
 		switch {
-		case a.kind == wrapOf:
-			laps, ok := known.fixedLaps(arg, a.param)
+		case a.Kind == symbolic.Wrap:
+			laps, ok := known.fixedLaps(arg, a.Window.Interval())
 			if !ok {
 				continue
 			}
-			values[v] = arg.Sub(poly.Const(laps.Mul(a.param.size())))
+			values[v] = arg.Sub(poly.Const(laps.Mul(a.Window.Interval().Size())))
 			values[a.quotient] = poly.Const(laps)
-		case a.kind == positiveOf && known.provesAtLeast(arg, nil):
+		case a.Kind == symbolic.Positive && known.provesAtLeast(arg, nil):
 			values[v] = arg
-		case a.kind == positiveOf && known.provesAtLeast(nil, arg):
+		case a.Kind == symbolic.Positive && known.provesAtLeast(nil, arg):
 			values[v] = nil
 		default:
 			continue
@@ -266,9 +268,9 @@ func (s *Space) simplify(sh *shape, vars []poly.Var, budget *omega.Budget) {
 
 // fixedLaps returns how many windows p lies above the given one, if that is
 // always the same small number.
-func (s *solver) fixedLaps(p poly.Poly, window Range) (poly.Int, bool) {
+func (s *solver) fixedLaps(p poly.Poly, window symbolic.Interval) (poly.Int, bool) {
 	lo, hi := poly.Const(window.Lo), poly.Const(window.Hi)
-	size := poly.Const(window.size())
+	size := poly.Const(window.Size())
 	switch below, above := s.allows(Less(p, lo)), s.allows(Less(hi, p)); {
 	case !below && !above:
 		return zero, true

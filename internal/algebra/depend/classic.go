@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // An index is one loop's share a*i - b*j of a subscript, where i is the source's
@@ -26,13 +27,13 @@ func (p *pair) classify(e poly.Poly) subscript {
 	for i, t := range e {
 		v, linear := t.Linear()
 		loops := p.srcLoops
-		if v&1 == 1 {
+		if v&copied != 0 {
 			loops = p.dstLoops
 		}
-		level := slices.IndexFunc(loops, func(l *Loop) bool { return l.counter == v&^1 })
+		level := slices.IndexFunc(loops, func(l *Loop) bool { return l.counter == v&^copied })
 		switch {
 		case linear && level >= 0:
-			s.addIndex(level, p.common, v, t.Coef, p.space.atom(v).bounds.Hi)
+			s.addIndex(level, p.common, v, t.Coef, p.space.variable(v).bounds.Hi)
 		case p.isInvariant(e[i : i+1]):
 			s.fixed = append(s.fixed, t)
 		default:
@@ -46,11 +47,12 @@ func (s *subscript) addIndex(level, common int, v poly.Var, coef, last poly.Int)
 	if level >= common {
 		level = -1
 	}
-	// The two copies of a counter are neighbours in a polynomial.
-	if n := len(s.indices); n == 0 || level < 0 || s.indices[n-1].level != level {
+	i := slices.IndexFunc(s.indices, func(x index) bool { return x.level == level })
+	if level < 0 || i < 0 {
+		i = len(s.indices)
 		s.indices = append(s.indices, index{level: level, last: last})
 	}
-	if x := &s.indices[len(s.indices)-1]; v&1 == 0 {
+	if x := &s.indices[i]; v&copied == 0 {
 		x.a = coef
 	} else {
 		x.b = coef.Neg()
@@ -80,7 +82,7 @@ func (p *pair) testSubscript(e poly.Poly, known *solver) {
 	switch {
 	case len(s.other) > 0:
 	case len(s.indices) == 0:
-		p.refuteIf(!p.space.Range(e).allows(zero), ZIV)
+		p.refuteIf(!p.space.Range(e).Allows(zero), ZIV)
 	case single:
 		p.testSIV(s.indices[0], s.fixed)
 	case constant && p.runs(ExactRDIV):
@@ -141,35 +143,35 @@ const maxBanerjeeLevels = 7
 // banerjee keeps the direction vectors under which the subscript's range includes 0.
 func (p *pair) banerjee(s subscript) {
 	// rest[i] is the range of everything from index i on, with no direction chosen.
-	rest := make([]Range, len(s.indices)+1)
-	rest[len(s.indices)] = p.space.Range(s.fixed).add(p.space.Range(s.other))
+	rest := make([]symbolic.Interval, len(s.indices)+1)
+	rest[len(s.indices)] = p.space.Range(s.fixed).Add(p.space.Range(s.other))
 	for i, x := range slices.Backward(s.indices) {
-		rest[i] = rest[i+1].add(x.bounds(Any))
+		rest[i] = rest[i+1].Add(x.bounds(Any))
 	}
 	if len(s.indices) > maxBanerjeeLevels {
-		p.refuteIf(!rest[0].allows(zero), Banerjee)
+		p.refuteIf(!rest[0].Allows(zero), Banerjee)
 		return
 	}
 	found := make([]Direction, len(s.indices))
-	var search func(i int, chosen Range) bool
-	search = func(i int, chosen Range) bool {
-		if ok := chosen.add(rest[i]).allows(zero); !ok || i == len(s.indices) {
+	var search func(i int, chosen symbolic.Interval) bool
+	search = func(i int, chosen symbolic.Interval) bool {
+		if ok := chosen.Add(rest[i]).Allows(zero); !ok || i == len(s.indices) {
 			return ok
 		}
 		x := s.indices[i]
 		if x.level < 0 {
-			return search(i+1, chosen.add(x.bounds(Any)))
+			return search(i+1, chosen.Add(x.bounds(Any)))
 		}
 		var ways Direction
 		for _, d := range [...]Direction{Before, Same, After} {
-			if p.Levels[x.level].Direction&d != 0 && (d == Same || !x.last.IsZero()) && search(i+1, chosen.add(x.bounds(d))) {
+			if p.Levels[x.level].Direction&d != 0 && (d == Same || !x.last.IsZero()) && search(i+1, chosen.Add(x.bounds(d))) {
 				ways |= d
 			}
 		}
 		found[i] |= ways
 		return ways != 0
 	}
-	p.refuteIf(!search(0, Range{}), Banerjee)
+	p.refuteIf(!search(0, symbolic.Interval{}), Banerjee)
 	for i, x := range s.indices {
 		if x.level >= 0 {
 			p.narrow(x.level, found[i], Banerjee)
@@ -178,15 +180,16 @@ func (p *pair) banerjee(s subscript) {
 }
 
 // bounds returns the range of a*i - b*j under a direction, or under Any.
-func (x index) bounds(d Direction) Range {
-	// The extremes are at the corners of the region, which lie span*slope from the first.
-	corners := func(first, span, slope1, slope2 poly.Int) Range {
+func (x index) bounds(d Direction) symbolic.Interval {
+	// The extremes are at the corners of the region, which lie length*slope from the first.
+	corners := func(first, length, slope1, slope2 poly.Int) symbolic.Interval {
 		if !slope1.Valid() || !slope2.Valid() {
 			return unbounded
 		}
-		steps := Range{zero, span}
-		lo, hi := smaller(zero, smaller(slope1, slope2)), larger(zero, larger(slope1, slope2))
-		return Range{steps.scale(lo).Lo, steps.scale(hi).Hi}.add(Range{first, first})
+		steps := span(zero, length)
+		slopes := []poly.Int{zero, slope1, slope2}
+		lo, hi := slices.MinFunc(slopes, poly.Int.Compare), slices.MaxFunc(slopes, poly.Int.Compare)
+		return span(steps.Scale(lo).Lo, steps.Scale(hi).Hi).Add(span(first, first))
 	}
 	switch both := x.a.Sub(x.b); d {
 	case Same:
@@ -196,6 +199,6 @@ func (x index) bounds(d Direction) Range {
 	case After:
 		return corners(x.a, x.last.Plus(-1), both, x.a)
 	default:
-		return Range{zero, x.last}.scale(x.a).add(Range{zero, x.last}.scale(x.b.Neg()))
+		return span(zero, x.last).Scale(x.a).Add(span(zero, x.last).Scale(x.b.Neg()))
 	}
 }

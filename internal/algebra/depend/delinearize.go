@@ -38,7 +38,7 @@ func (p *pair) splitFixed(e poly.Poly) (rows, columns poly.Poly, ok bool) {
 		if stride == one {
 			break
 		}
-		r := p.space.Range(terms[cut:]).add(Range{c, c})
+		r := p.space.Range(terms[cut:]).Add(span(c, c))
 		if row := r.Lo.Ceil(stride); r.Hi.Floor(stride).AtMost(row) {
 			rows, _ = poly.Sum(slices.Clone(terms[:cut])).Divide(poly.Const(stride))
 			rows = rows.Add(poly.Const(row))
@@ -61,7 +61,7 @@ func (p *pair) factor(e poly.Poly, agreed int) (stride, rows, columns poly.Poly)
 		}
 		candidate, _ := e.Divide(poly.Of(v))
 		if candidate.Any(func(w poly.Var) bool { return w == v }) {
-			candidate = poly.Of(v &^ 1).Sub(poly.Of(v | 1)) // i*i - j*j is a multiple of i - j
+			candidate = poly.Of(v &^ copied).Sub(poly.Of(v | copied)) // i*i - j*j is a multiple of i - j
 		}
 		if candidate.Degree() > 0 && (stride == nil || candidate.Degree() < stride.Degree()) {
 			stride = candidate

@@ -3,12 +3,10 @@
 //
 // # The model
 //
-// Everything is a true integer. An address is a base plus a polynomial over the
-// variables of a Space: loop counters (0, 1, 2, ... with no limit of their own),
-// opaque values, and three functions of other polynomials. Floor is division by
-// a constant, Positive gives minimum and maximum, and Wrap is the one place where
-// machine arithmetic shows. Each is defined by linear facts, so a subscript
-// that may wrap is neither trusted nor given up on: the solver works it out.
+// Everything is a true integer. An address is a base plus a polynomial in the
+// atoms of package symbolic. A Space defines each Floor, Positive and Wrap by
+// linear facts, so a subscript that may wrap is neither trusted nor given up on:
+// the solver works it out.
 //
 // # A query
 //

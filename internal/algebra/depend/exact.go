@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // A region is the overlaps whose iterations agree in the outermost loops, and
@@ -121,27 +122,27 @@ func (p *pair) fixedDistance(regions []region, level int, d Direction) (int64, b
 	if d == After {
 		sign = -1
 	}
-	reaches := func(r Range) bool {
+	reaches := func(r symbolic.Interval) bool {
 		return slices.ContainsFunc(regions, func(in region) bool {
 			return in.allows(Within(p.distance(level, in.agreed).Scale(poly.IntOf(sign)), r))
 		})
 	}
 	// The magnitude is above lo and at most hi; give up on seeing it on both sides of a cut.
 	lo, hi := int64(0), int64(1)
-	for !reaches(Range{poly.InvalidInt, poly.IntOf(hi)}) {
+	for !reaches(span(poly.InvalidInt, poly.IntOf(hi))) {
 		if lo, hi = hi, 4*hi; hi > maxDistance {
 			return 0, false
 		}
 	}
-	if reaches(Range{poly.IntOf(hi + 1), poly.InvalidInt}) {
+	if reaches(span(poly.IntOf(hi+1), poly.InvalidInt)) {
 		return 0, false
 	}
 	for hi-lo > 1 {
 		mid := (lo + hi) / 2
 		switch {
-		case !reaches(Range{poly.InvalidInt, poly.IntOf(mid)}):
+		case !reaches(span(poly.InvalidInt, poly.IntOf(mid))):
 			lo = mid
-		case !reaches(Range{poly.IntOf(mid + 1), poly.InvalidInt}):
+		case !reaches(span(poly.IntOf(mid+1), poly.InvalidInt)):
 			hi = mid
 		default:
 			return 0, false

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 type factOp uint8
@@ -53,7 +54,7 @@ func Equal(p, q poly.Poly) Fact { return constraint(isZero, p.Sub(q)) }
 func Differ(p, q poly.Poly) Fact { return Or(Less(q, p), Less(p, q)) }
 
 // Within says that p is in r.
-func Within(p poly.Poly, r Range) Fact {
+func Within(p poly.Poly, r symbolic.Interval) Fact {
 	return And(AtLeast(p, poly.Const(r.Lo)), AtLeast(poly.Const(r.Hi), p))
 }
 

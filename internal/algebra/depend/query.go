@@ -200,9 +200,10 @@ func (p *pair) isFixedIn(a *Access, sh *shape, l *Loop) bool {
 }
 
 func (s *Space) dependsOn(v poly.Var, l *Loop) bool {
-	a := s.atom(v)
-	if a.kind != leaf {
-		return a.arg.Any(func(w poly.Var) bool { return s.dependsOn(w, l) })
+	a := s.variable(v)
+	if a.isFunction() {
+		depends := func(w poly.Var) bool { return s.dependsOn(w, l) }
+		return a.Arg.Any(depends) || a.Divisor.Any(depends)
 	}
 	return slices.ContainsFunc(a.scopes, func(scope Scope) bool {
 		return scope.variesIn(l) && (scope.Loop == nil || scope.Loop == l || scope.Loop.counter != v)
@@ -221,7 +222,7 @@ func (p *pair) isShared(scope Scope, agreed int) bool {
 }
 
 func (p *pair) isSharedVar(v poly.Var, agreed int) bool {
-	return !slices.ContainsFunc(p.space.atom(v).scopes, func(c Scope) bool { return !p.isShared(c, agreed) })
+	return !slices.ContainsFunc(p.space.variable(v).scopes, func(c Scope) bool { return !p.isShared(c, agreed) })
 }
 
 func (p *pair) isInvariant(q poly.Poly) bool {
@@ -234,7 +235,7 @@ func (p *pair) inDst(q poly.Poly, agreed int) poly.Poly {
 		if p.isSharedVar(v, agreed) {
 			return v
 		}
-		return v + 1
+		return v | copied
 	})
 }
 
@@ -269,7 +270,7 @@ func (p *pair) equation(agreed int, known *solver) equation {
 		// Addresses also meet a whole address space apart, unless the offsets stay closer than that.
 		modulus := poly.Pow2(p.src.Bits)
 		atLeast := func(x, y poly.Poly) bool {
-			return s.Range(x.Sub(y)).nonNegative() || known != nil && known.provesAtLeast(x, y)
+			return s.Range(x.Sub(y)).IsNonNegative() || known != nil && known.provesAtLeast(x, y)
 		}
 		lap := poly.Const(modulus.Plus(-1))
 		if !atLeast(lo.Add(lap), apart) || !atLeast(apart, hi.Sub(lap)) {
@@ -279,8 +280,8 @@ func (p *pair) equation(agreed int, known *solver) equation {
 			}
 		}
 	}
-	window := Range{s.Range(lo).Lo, s.Range(hi).Hi}
-	if !apart.Valid() || !window.size().Valid() {
+	window := span(s.Range(lo).Lo, s.Range(hi).Hi)
+	if !apart.Valid() || !window.Size().Valid() {
 		return equation{zero: poly.Invalid()}
 	}
 	var also Fact
@@ -290,19 +291,19 @@ func (p *pair) equation(agreed int, known *solver) equation {
 	// With apart = g*steps + c, overlap leaves steps a range: for equal, aligned sizes one value.
 	c, terms := apart.Split()
 	if len(terms) == 0 {
-		if window.allows(c) {
+		if window.Allows(c) {
 			return equation{nil, also}
 		}
 		return equation{zero: poly.N(1)}
 	}
 	g := terms.Content()
 	steps, _ := terms.Divide(poly.Const(g))
-	switch r := (Range{window.Lo.Sub(c).Ceil(g), window.Hi.Sub(c).Floor(g)}); {
-	case r.isEmpty():
+	switch r := (span(window.Lo.Sub(c).Ceil(g), window.Hi.Sub(c).Floor(g))); {
+	case r.IsEmpty():
 		return equation{zero: terms.Scale(poly.IntOf(2)).Plus(1)} // no solution, as any test for divisibility sees
-	case r.size() == one:
+	case r.Size() == one:
 		return equation{steps.Sub(poly.Const(r.Lo)), also}
-	case r.size().Valid():
+	case r.Size().Valid():
 		return equation{steps.Sub(s.slack(r)), also}
 	}
 	return equation{zero: poly.Invalid()}

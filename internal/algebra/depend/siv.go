@@ -2,18 +2,19 @@ package depend
 
 import (
 	"github.com/llpass/llpass/internal/algebra/poly"
+	"github.com/llpass/llpass/internal/algebra/symbolic"
 )
 
 // directions returns the directions of the distances in r.
-func directions(r Range) Direction {
+func directions(r symbolic.Interval) Direction {
 	var d Direction
 	if !r.Hi.AtMost(zero) {
 		d |= Before
 	}
-	if r.allows(zero) {
+	if r.Allows(zero) {
 		d |= Same
 	}
-	if !r.nonNegative() {
+	if !r.IsNonNegative() {
 		d |= After
 	}
 	return d
@@ -44,9 +45,9 @@ func (p *pair) strongSIV(x index, fixed poly.Poly) {
 		return
 	}
 	l := &p.Levels[x.level]
-	r := p.space.Range(distance).intersect(Range{x.last.Neg(), x.last})
+	r := p.space.Range(distance).Intersect(span(x.last.Neg(), x.last))
 	disagreement, constant := distance.Sub(l.Distance).Constant()
-	p.refuteIf(r.isEmpty() || constant && !disagreement.IsZero(), StrongSIV)
+	p.refuteIf(r.IsEmpty() || constant && !disagreement.IsZero(), StrongSIV)
 	p.narrow(x.level, directions(r), StrongSIV)
 	if !l.Distance.Valid() || distance.Degree() == 0 {
 		l.Distance = distance
@@ -57,7 +58,7 @@ func (p *pair) strongSIV(x index, fixed poly.Poly) {
 func (p *pair) weakCrossingSIV(x index, c poly.Int) {
 	sum, most := c.Neg().Floor(x.a), x.last.Add(x.last)
 	switch {
-	case !x.a.Divides(c) || !(Range{zero, most}).allows(sum):
+	case !x.a.Divides(c) || !span(zero, most).Allows(sum):
 		p.refuteIf(true, WeakCrossingSIV)
 	case sum.IsZero() || sum == most:
 		p.narrow(x.level, Same, WeakCrossingSIV)
@@ -73,7 +74,7 @@ func (p *pair) weakZeroSIV(x index, c poly.Int) {
 		coef, ifFirst, ifLast = x.b.Neg(), ifLast, ifFirst
 	}
 	l, meeting := &p.Levels[x.level], c.Neg().Floor(coef)
-	p.refuteIf(!coef.Divides(c) || !(Range{zero, x.last}).allows(meeting), WeakZeroSIV)
+	p.refuteIf(!coef.Divides(c) || !span(zero, x.last).Allows(meeting), WeakZeroSIV)
 	if meeting.IsZero() {
 		l.PeelFirst = true
 		p.narrow(x.level, ifFirst, WeakZeroSIV)
@@ -87,7 +88,7 @@ func (p *pair) weakZeroSIV(x index, c poly.Int) {
 // A line is the points (x + t*dx, y + t*dy) for t in a range.
 type line struct {
 	x, dx, y, dy poly.Int
-	t            Range
+	t            symbolic.Interval
 }
 
 // solveTwo solves a*x + b*y + c = 0 for x in 0..lastX and y in 0..lastY, where a
@@ -101,20 +102,20 @@ func solveTwo(a, b, c, lastX, lastY poly.Int) (line, bool) {
 	}
 	times := c.Neg().Floor(g)
 	l := line{x.Mul(times), b.Floor(g), y.Mul(times), a.Floor(g).Neg(), unbounded}
-	l.t = l.t.intersect(solveWithin(l.x, l.dx, Range{zero, lastX})).intersect(solveWithin(l.y, l.dy, Range{zero, lastY}))
-	return l, g.Divides(c) && !l.t.isEmpty()
+	l.t = l.t.Intersect(solveWithin(l.x, l.dx, span(zero, lastX))).Intersect(solveWithin(l.y, l.dy, span(zero, lastY)))
+	return l, g.Divides(c) && !l.t.IsEmpty()
 }
 
 // solveWithin returns a range that has every t for which start + t*step is in r.
-func solveWithin(start, step poly.Int, r Range) Range {
+func solveWithin(start, step poly.Int, r symbolic.Interval) symbolic.Interval {
 	lo, hi := r.Lo.Sub(start), r.Hi.Sub(start)
 	switch {
-	case step.IsZero() && !r.allows(start):
-		return Range{one, zero}
+	case step.IsZero() && !r.Allows(start):
+		return span(one, zero)
 	case step.Sign() < 0:
 		lo, hi = hi, lo
 	}
-	return Range{lo.Ceil(step), hi.Floor(step)}
+	return span(lo.Ceil(step), hi.Floor(step))
 }
 
 // exactSIV finds every solution, and reads off the signs of j - i.
@@ -122,8 +123,8 @@ func (p *pair) exactSIV(x index, c poly.Int) {
 	l, solvable := solveTwo(x.a, x.b.Neg(), c, x.last, x.last)
 	p.refuteIf(!solvable, ExactSIV)
 	var possible Direction
-	for _, distances := range [...]Range{{one, poly.InvalidInt}, {zero, zero}, {poly.InvalidInt, one.Neg()}} {
-		if !solveWithin(l.y.Sub(l.x), l.dy.Sub(l.dx), distances).intersect(l.t).isEmpty() {
+	for _, distances := range [...]symbolic.Interval{span(one, poly.InvalidInt), span(zero, zero), span(poly.InvalidInt, one.Neg())} {
+		if !solveWithin(l.y.Sub(l.x), l.dy.Sub(l.dx), distances).Intersect(l.t).IsEmpty() {
 			possible |= directions(distances)
 		}
 	}

@@ -40,7 +40,7 @@ func (s *solver) allows(f Fact) bool {
 
 // provesAtLeast reports whether p >= q follows from the given facts.
 func (s *solver) provesAtLeast(p, q poly.Poly) bool {
-	return s.space.Range(p.Sub(q)).nonNegative() || !s.allows(Less(p, q))
+	return s.space.Range(p.Sub(q)).IsNonNegative() || !s.allows(Less(p, q))
 }
 
 // search tries f with each way of making the choices, the latest first.

@@ -1,6 +1,7 @@
 package poly
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
@@ -73,6 +74,9 @@ func (x Int) Less(y Int) bool {
 func (x Int) AtMost(y Int) bool {
 	return x.Valid() && (x.hi < y.hi || x.hi == y.hi && x.lo <= y.lo)
 }
+
+// Compare returns the sign of x - y. Both must be valid.
+func (x Int) Compare(y Int) int { return cmp.Or(cmp.Compare(x.hi, y.hi), cmp.Compare(x.lo, y.lo)) }
 
 // Add returns x + y.
 func (x Int) Add(y Int) Int {

@@ -168,7 +168,7 @@ func (c *Context) bound(x poly.Var, coef, constant poly.Int) {
 
 func (c *Context) narrow(x poly.Var, in Interval) {
 	old := c.varInterval(x)
-	if in = in.intersect(old); in == old {
+	if in = in.Intersect(old); in == old {
 		return
 	}
 	c.learned[x] = in
@@ -183,14 +183,14 @@ func (c *Context) narrow(x poly.Var, in Interval) {
 	}
 }
 
-func (c *Context) interval(p poly.Poly) Interval { return evaluate(p, c.varInterval) }
+func (c *Context) interval(p poly.Poly) Interval { return Evaluate(p, c.varInterval) }
 
 func (c *Context) varInterval(x poly.Var) Interval {
 	in, ok := c.bounds[x]
 	if !ok {
-		in = c.table.Atom(x).derive(c.interval)
+		in = c.table.Atom(x).Bounds(c.interval)
 		if learned, ok := c.learned[x]; ok {
-			in = in.intersect(learned)
+			in = in.Intersect(learned)
 		}
 		c.bounds[x] = in
 	}
@@ -207,7 +207,7 @@ func (c *Context) Interval(p poly.Poly) Interval {
 	c.wake(p)
 	direct := c.interval(p)
 	p = c.simplify(p)
-	return direct.intersect(Interval{c.lower(p, poly.InvalidInt), c.lower(p.Neg(), poly.InvalidInt).Neg()})
+	return direct.Intersect(Interval{c.lower(p, poly.InvalidInt), c.lower(p.Neg(), poly.InvalidInt).Neg()})
 }
 
 // Simplify returns p without the wraps and maxima that the facts decide.

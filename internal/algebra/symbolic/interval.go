@@ -9,14 +9,36 @@ type Interval struct{ Lo, Hi poly.Int }
 
 var zero poly.Int
 
-func everything() Interval { return Interval{poly.InvalidInt, poly.InvalidInt} }
+// Everything returns the interval with no bounds.
+func Everything() Interval { return Interval{poly.InvalidInt, poly.InvalidInt} }
+
+// Size returns how many numbers in holds, which is invalid if it is unbounded.
+func (in Interval) Size() poly.Int { return in.Hi.Sub(in.Lo).Plus(1) }
+
+// IsEmpty reports whether in holds no number.
+func (in Interval) IsEmpty() bool { return in.Hi.Less(in.Lo) }
+
+// IsNonNegative reports whether in holds no negative number.
+func (in Interval) IsNonNegative() bool { return zero.AtMost(in.Lo) }
+
+// Allows reports whether x may lie within in, as an invalid x always may.
+func (in Interval) Allows(x poly.Int) bool { return !x.Less(in.Lo) && !in.Hi.Less(x) }
+
+// Add returns the sums of a number of in and one of other.
+func (in Interval) Add(other Interval) Interval {
+	return Interval{in.Lo.Add(other.Lo), in.Hi.Add(other.Hi)}
+}
+
+// Scale returns the multiples by c.
+func (in Interval) Scale(c poly.Int) Interval { return in.times(Interval{c, c}) }
 
 // Includes reports whether other lies within in, which must be bounded.
 func (in Interval) Includes(other Interval) bool {
 	return in.Lo.AtMost(other.Lo) && other.Hi.AtMost(in.Hi)
 }
 
-func (in Interval) intersect(other Interval) Interval {
+// Intersect returns the numbers that lie within both.
+func (in Interval) Intersect(other Interval) Interval {
 	if !in.Lo.Valid() || in.Lo.Less(other.Lo) {
 		in.Lo = other.Lo
 	}
@@ -33,7 +55,7 @@ func (in Interval) times(other Interval) Interval {
 	case in == Interval{} || other == Interval{}:
 		return Interval{}
 	case zero.AtMost(in.Lo) && zero.AtMost(other.Lo):
-		return Interval{in.Lo.Mul(other.Lo), in.Hi.Mul(other.Hi)}.intersect(Interval{Hi: poly.InvalidInt})
+		return Interval{in.Lo.Mul(other.Lo), in.Hi.Mul(other.Hi)}.Intersect(Interval{Hi: poly.InvalidInt})
 	case in.Hi.AtMost(zero) && !zero.AtMost(in.Lo):
 		return in.negate().times(other).negate()
 	case other.Hi.AtMost(zero) && !zero.AtMost(other.Lo):
@@ -54,10 +76,10 @@ func least(x, y poly.Int) poly.Int {
 	return y
 }
 
-// evaluate bounds p, given bounds on its variables.
-func evaluate(p poly.Poly, of func(poly.Var) Interval) Interval {
+// Evaluate bounds p, given bounds on its variables.
+func Evaluate(p poly.Poly, of func(poly.Var) Interval) Interval {
 	if !p.Valid() {
-		return everything()
+		return Everything()
 	}
 	var sum Interval
 	for i := range p {
@@ -65,13 +87,13 @@ func evaluate(p poly.Poly, of func(poly.Var) Interval) Interval {
 		for _, x := range p[i].Vars() {
 			product = product.times(of(x))
 		}
-		sum = Interval{sum.Lo.Add(product.Lo), sum.Hi.Add(product.Hi)}
+		sum = sum.Add(product)
 	}
 	return sum
 }
 
-// derive bounds an atom, given a way to bound its arguments.
-func (a *Atom) derive(of func(poly.Poly) Interval) Interval {
+// Bounds returns the interval of an atom, given a way to bound its arguments.
+func (a *Atom) Bounds(of func(poly.Poly) Interval) Interval {
 	if a.Kind == Leaf || a.Kind == Counter {
 		return a.bounds
 	}
@@ -92,5 +114,5 @@ func (a *Atom) derive(of func(poly.Poly) Interval) Interval {
 	if arg.Hi.Less(zero) {
 		return Interval{}
 	}
-	return arg.intersect(Interval{Hi: poly.InvalidInt})
+	return arg.Intersect(Interval{Hi: poly.InvalidInt})
 }

@@ -124,7 +124,7 @@ func (t *Table) intern(a Atom) poly.Poly {
 		t.known = map[uint64][]poly.Var{}
 	}
 	fresh := a
-	fresh.bounds = fresh.derive(t.Interval)
+	fresh.bounds = fresh.Bounds(t.Interval)
 	x := t.add(&fresh)
 	t.known[hash] = append(t.known[hash], x)
 	return poly.Of(x)
@@ -132,7 +132,7 @@ func (t *Table) intern(a Atom) poly.Poly {
 
 // Interval returns bounds on p that hold everywhere.
 func (t *Table) Interval(p poly.Poly) Interval {
-	return evaluate(p, func(x poly.Var) Interval { return t.Atom(x).bounds })
+	return Evaluate(p, func(x poly.Var) Interval { return t.Atom(x).bounds })
 }
 
 func (t *Table) roots(p poly.Poly) uint64 {
