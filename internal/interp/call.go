@@ -31,7 +31,7 @@ func (c *compiler) call(v *ir.Value, dst int32) {
 	}
 	// A function with a body applies its own attributes.
 	g := v.CalledFunc()
-	isDeclared := g != nil && g.Func() == nil
+	isDeclared := g != nil && (g.Func() == nil || c.m.alone)
 	args := make([]int32, v.NumCallArgs())
 	for i := range args {
 		var declared ir.Attrs
@@ -87,7 +87,7 @@ func (m *machine) call(fr *frame, site *callSite) bool {
 	if callee == nil {
 		callee = m.functionAt(fr.regs[site.target])
 	}
-	if callee.body == nil {
+	if callee.body == nil || m.alone {
 		return m.callExternal(fr, site, callee)
 	}
 	if callee != site.accepted {

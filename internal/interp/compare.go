@@ -57,6 +57,9 @@ func Compare(before, after *Result) *Difference {
 		if other := after.events[i]; e.name != other.name || !slices.EqualFunc(e.args, other.args, c.allows) {
 			return differs(e.isDefined() && !other.isDefined(), "external effect %d was %s, and is now %s", i+1, e, other)
 		}
+		if d := c.viewsDiffer(e.views, after.events[i].views); d != nil {
+			return differs(d.LessDefined, "at external effect %d, %s, %s", i+1, e, d.Text)
+		}
 	}
 	switch {
 	case after.failed(Limit) || after.failed(Unsupported):

@@ -86,6 +86,9 @@ func (c *compiler) finish(v *ir.Value) {
 	if v.Flags()&(ir.NNaN|ir.NInf) != 0 {
 		c.fastMath(v)
 	}
+	if v.Has(ir.NSZ) {
+		c.looseZeros(v)
+	}
 	c.traceValue(v)
 }
 

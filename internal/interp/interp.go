@@ -71,8 +71,11 @@ type Options struct {
 	// MockSeed picks what mocks return and hold.
 	MockSeed uint64
 
-	// MockEffects lets mocks also throw and write memory, where their attributes allow.
+	// MockEffects lets mocks also throw, read and write memory, and keep pointers, where their attributes allow.
 	MockEffects bool
+
+	// Facts overrule MockSeed. If there are any, mocks read memory, and throw only when told to.
+	Facts []Fact
 
 	// ChoiceSeed picks what the IR leaves open: frozen values and stack addresses.
 	ChoiceSeed uint64
@@ -115,11 +118,19 @@ type Program struct{ m *machine }
 // Load prepares a module. It costs next to nothing: the work is done on first use.
 func Load(m *ir.Module) *Program { return &Program{newMachine(m, addressBook{})} }
 
+// LoadAlone is like Load, but a function that is called sees no other's body, as in
+// a function pass. Its callees are mocks, which Options.MockExternals must allow.
+func LoadAlone(m *ir.Module) *Program {
+	p := Load(m)
+	p.m.alone = true
+	return p
+}
+
 // Twin loads another version of p's module, and gives globals of the same name the
 // same addresses in both, as [Compare] needs. The two must share a goroutine.
 func (p *Program) Twin(m *ir.Module) *Program {
 	twin := newMachine(m, p.m.book)
-	twin.original = p.m.original
+	twin.original, twin.alone = p.m.original, p.m.alone
 	return &Program{twin}
 }
 

@@ -19,6 +19,7 @@ type machine struct {
 	called   []*function
 	visible  []uint64 // see visibleIntegers
 	buffers  []uint64 // see mockPointer
+	alone    bool     // see LoadAlone
 	memory
 	runState
 }
@@ -37,6 +38,7 @@ type runState struct {
 
 	choices uint64 // how many the program has left open
 	events  []event
+	mocks   mockState
 	flight  flight
 	libc    libcState
 }
@@ -175,7 +177,9 @@ func (m *machine) callByName(name string, args []*ir.Value) Value {
 		}
 		cells = m.appendConstant(cells, arg)
 	}
-	if cells = m.callBack(fn, cells...); t.Result() == ir.Void {
+	m.storeFacts(m.options.Facts, false)
+	cells = m.callBack(fn, cells...)
+	if t.Result() == ir.Void {
 		return Value{}
 	}
 	return Value{t.Result(), cells, m}

@@ -3,7 +3,6 @@ package interp
 import (
 	"encoding/binary"
 	"hash/fnv"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +13,8 @@ import (
 type event struct {
 	name    string
 	args    []Value
-	returns bool // the program is sure to go on after it
+	views   []snapshot // of the memory that it could read
+	returns bool       // the program is sure to go on after it
 }
 
 func (e event) String() string {
@@ -27,6 +27,9 @@ func (e event) String() string {
 
 func (m *machine) record(e event) {
 	m.reserve(uint64(objectOverhead * len(e.args)))
+	for _, view := range e.views {
+		m.reserve(uint64(len(view.final.data)))
+	}
 	m.events = append(m.events, e)
 }
 
@@ -56,34 +59,37 @@ func (m *machine) mockCall(fr *frame, site *callSite, callee *function) bool {
 		}
 		e.args, regs = append(e.args, arg), regs[len(arg.cells):]
 	}
-	hash := m.mockHash(callee.name)
-	if !mayWrite(v) && !v.HasAttr("noreturn") {
-		for _, arg := range e.args {
-			if !allDefined(arg.cells) {
-				fill(result, poison)
-				return true
-			}
-			for _, x := range arg.cells {
-				hash = mix(hash, m.steady(x.bits))
-			}
+	hash, reach, facts := m.mockHash(callee.name), ReachOf(CallAttrs(v)...), m.nextFacts(site, callee)
+	onlyReads := reach.Any()&MayWrite == 0 || v.HasAttr("speculatable")
+	if onlyReads && !v.HasAttr("noreturn") {
+		if m.mockQuery(v, e.args, reach, hash, result) {
+			m.giveResult(facts, result)
 		}
-		m.makeUp(result, v.Type(), hash)
 		return true
+	}
+	if m.options.MockEffects || m.options.Facts != nil {
+		e.views = m.view(v, e.args, reach)
 	}
 	m.record(e)
 	hash = mix(hash, uint64(len(m.events)))
 	if m.options.MockEffects {
-		m.disturb(v, e.args, hash)
-		// What a call site promises does not bind the callee: a pass may drop the promise.
-		if (callee.global == nil || !callee.global.Address().Attrs().Has("nounwind")) && mix(hash, 0)%4 == 0 {
-			m.flight.thrown = m.external("mock.exception").base
-			return false
-		}
+		m.disturb(v, e.args, reach, hash)
 	}
-	if v.HasAttr("noreturn") {
+	if (reach.Args|reach.Other)&MayWrite != 0 {
+		m.storeFacts(facts, true)
+	}
+	m.keep(v, e.args, reach)
+	throws := findDeed(facts, Throws) != nil || m.options.MockEffects && m.options.Facts == nil && mix(hash, 0)%4 == 0
+	// What a call site promises does not bind the callee: a pass may drop the promise.
+	if throws && (callee.global == nil || !callee.global.Address().Attrs().Has("nounwind")) {
+		m.flight.thrown = m.external("mock.exception").base
+		return false
+	}
+	if v.HasAttr("noreturn") || findDeed(facts, Exits) != nil && !e.returns {
 		stop(Aborted, "@%s does not return", callee.name)
 	}
 	m.makeUp(result, v.Type(), hash)
+	m.giveResult(facts, result)
 	for i, arg := range e.args {
 		if v.ArgHasAttr(i, "returned") {
 			copy(result, arg.cells)
@@ -92,65 +98,25 @@ func (m *machine) mockCall(fr *frame, site *callSite, callee *function) bool {
 	return true
 }
 
-// callAttrs returns the function attributes of a call and of its callee.
-func callAttrs(v *ir.Value) []ir.Attrs {
-	if g := v.CalledFunc(); g != nil {
-		return []ir.Attrs{v.Attrs(), g.Address().Attrs()}
-	}
-	return []ir.Attrs{v.Attrs()}
-}
-
-func mayWrite(v *ir.Value) bool {
-	return !slices.ContainsFunc(callAttrs(v), func(attrs ir.Attrs) bool {
-		effects, limited := attrs.Get("memory")
-		return limited && !strings.Contains(effects, "write") || attrs.Has("readnone") || attrs.Has("readonly") || attrs.Has("speculatable")
-	})
-}
-
-// disturb changes memory that a callee without restrictions could: what its arguments point
-// to, and the first few visible variables. The new value depends on the old, so that
-// neither loads nor stores can cross the call unnoticed.
-func (m *machine) disturb(v *ir.Value, args []Value, hash uint64) {
-	if slices.ContainsFunc(callAttrs(v), func(attrs ir.Attrs) bool {
-		return attrs.Has("memory") || attrs.Has("argmemonly") || attrs.Has("inaccessiblememonly") ||
-			attrs.Has("inaccessiblemem_or_argmemonly") || attrs.Has("writeonly")
-	}) {
-		return
-	}
-	var targets []uint64
-	for i, arg := range args {
-		restricted := v.ArgHasAttr(i, "readonly") || v.ArgHasAttr(i, "readnone") || v.ArgHasAttr(i, "byval") || v.ArgHasAttr(i, "writeonly")
-		if !arg.typ.IsPointer() || restricted {
-			continue
-		}
-		if !allDefined(arg.cells) {
-			stop(Undefined, "the callee may write through argument %d, which is %s", i+1, arg)
-		}
-		targets = append(targets, arg.Uint64())
-	}
-	for _, address := range append(targets, m.visibleIntegers()...) {
-		o := m.owner(address)
-		if o == nil || o.state != live || !o.holds(address-o.base, 1) || o.global != nil && o.global.constant {
-			continue
-		}
-		if place := m.write(address, 1); place.shadow[0] == 0 {
-			place.data[0] = (3*place.data[0] + byte(hash)) % 8
+// mockQuery gives the result of a mock that changes nothing. That is poison, and
+// it reports false, if something that the mock reads is not defined.
+func (m *machine) mockQuery(v *ir.Value, args []Value, reach Reach, hash uint64, result []cell) bool {
+	defined := true
+	for _, arg := range args {
+		defined = defined && allDefined(arg.cells)
+		for _, x := range arg.cells {
+			hash = mix(hash, m.steady(x.bits))
 		}
 	}
-}
-
-// visibleIntegers returns the addresses of the first few integers that other modules could name.
-func (m *machine) visibleIntegers() []uint64 {
-	const most = 16
-	if m.visible == nil {
-		m.visible = []uint64{}
-		for g := range m.original.Globals() {
-			if len(m.visible) < most && g.IsVariable() && g.Linkage() == "external" && g.Address().ElemType().IsInt() && m.width(g.Address().Type()) == m.pointerBits {
-				m.visible = append(m.visible, m.addressOf(g).bits)
-			}
-		}
+	if defined && m.options.MockEffects {
+		hash, defined = m.digest(v, args, reach, hash)
 	}
-	return m.visible
+	if defined {
+		m.makeUp(result, v.Type(), hash)
+	} else {
+		fill(result, poison)
+	}
+	return defined
 }
 
 // steady returns what of an address does not depend on the stack slots before it.

@@ -26,9 +26,15 @@ type Call struct {
 
 	// Seed picks what the functions and variables that the module only declares return and hold.
 	Seed uint64
+
+	// Facts overrule the seed.
+	Facts []interp.Fact
+
+	// Alone makes up the callees that the module defines, too: a function pass cannot rely on their bodies.
+	Alone bool
 }
 
-// FirstSeedWithEffects is the lowest seed that lets declared functions write memory and throw.
+// FirstSeedWithEffects is the lowest seed that lets declared functions use memory and throw.
 const FirstSeedWithEffects = 1_000_000
 
 const seedWords = " with seed "
@@ -46,12 +52,14 @@ func (c Call) String() string {
 	if c.Seed != 0 {
 		text += seedWords + strconv.FormatUint(c.Seed, 10)
 	}
-	return text
+	return text + c.spellFacts()
 }
 
-// ParseCall reads a call such as "@f(i32 -1, ptr @table)", which " with seed 7" may follow.
+// ParseCall reads a call such as "@f(i32 -1, ptr @table)", which " with seed 7" may
+// follow, and then facts such as " where @next#2 returns i32 5; ptr @table holds i8 1".
 func ParseCall(text string) (Call, error) {
-	call, digits, _ := strings.Cut(strings.TrimSpace(text), seedWords)
+	call, facts, _ := strings.Cut(strings.TrimSpace(text), factWords)
+	call, digits, _ := strings.Cut(call, seedWords)
 	seed, seedError := strconv.ParseUint(cmp.Or(digits, "0"), 10, 64)
 	name, list, _ := strings.Cut(call, "(")
 	name, named := strings.CutPrefix(name, "@")
@@ -63,7 +71,9 @@ func ParseCall(text string) (Call, error) {
 	if err != nil {
 		return Call{}, fmt.Errorf("the arguments of %s: %w", text, err)
 	}
-	return Call{Func: strings.Trim(name, `" `), Args: args, Seed: seed}, nil
+	parsed := Call{Func: strings.Trim(name, `" `), Args: args, Seed: seed}
+	err = parsed.parseFacts(facts)
+	return parsed, err
 }
 
 // ParseConstants reads constants with their types, and commas between them.

@@ -53,14 +53,29 @@ type Pair struct {
 	// Context, if set, ends runs early.
 	Context context.Context
 
-	before, after *interp.Program
+	modules [2]*ir.Module
+	twins   map[bool]twins // by Call.Alone
 }
+
+type twins struct{ before, after *interp.Program }
 
 // NewPair prepares two versions of a module.
 func NewPair(before, after *ir.Module) *Pair {
-	p := &Pair{before: interp.Load(before)}
-	p.after = p.before.Twin(after)
-	return p
+	return &Pair{modules: [2]*ir.Module{before, after}, twins: map[bool]twins{}}
+}
+
+func (p *Pair) programs(call Call) twins {
+	t, ok := p.twins[call.Alone]
+	if !ok {
+		load := interp.Load
+		if call.Alone {
+			load = interp.LoadAlone
+		}
+		t.before = load(p.modules[0])
+		t.after = t.before.Twin(p.modules[1])
+		p.twins[call.Alone] = t
+	}
+	return t
 }
 
 const (
@@ -73,7 +88,7 @@ const (
 
 // Check makes a call in both versions.
 func (p *Pair) Check(call Call) Outcome {
-	before := p.run(p.before, call, p.MaxSteps, 0)
+	before := p.run(p.programs(call).before, call, p.MaxSteps, 0)
 	maxSteps := slowdown*before.Instructions + slack
 	if !before.ended() {
 		// Only the calls of mocks can be compared, of which a whole program makes none.
@@ -83,7 +98,7 @@ func (p *Pair) Check(call Call) Outcome {
 	}
 	var outcome Outcome
 	for seed := range uint64(ownChoices) {
-		if outcome = p.explain(call, before, p.run(p.after, call, maxSteps, seed)); outcome.Verdict != Same || !outcome.After.Chose {
+		if outcome = p.explain(call, before, p.run(p.programs(call).after, call, maxSteps, seed)); outcome.Verdict != Same || !outcome.After.Chose {
 			break
 		}
 	}
@@ -98,8 +113,12 @@ func (p *Pair) explain(call Call, before, after *Run) Outcome {
 		return outcome
 	}
 	d := difference(before, after)
+	if d != nil && !d.LessDefined && p.mayRoundOtherwise(before) {
+		outcome.Verdict, outcome.Reason = Inconclusive, "fast-math flags allow other results, and "+d.Text
+		return outcome
+	}
 	for seed := uint64(1); seed <= otherChoices; seed++ {
-		other := p.run(p.before, call, p.MaxSteps, seed)
+		other := p.run(p.programs(call).before, call, p.MaxSteps, seed)
 		if again := judge(other, after); again.Verdict != Differs {
 			return again
 		}
@@ -113,6 +132,21 @@ func (p *Pair) explain(call Call, before, after *Run) Outcome {
 	return outcome
 }
 
+// mayRoundOtherwise reports whether a run went through a function whose flags let its arithmetic be rearranged.
+func (p *Pair) mayRoundOtherwise(run *Run) bool {
+	for _, count := range run.Functions() {
+		for v := range p.modules[0].Func(count.Name).Instrs() {
+			if v.Flags()&Rearranging != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Rearranging are the flags that allow floating-point results other than IEEE's.
+const Rearranging = ir.Reassoc | ir.ARcp | ir.Contract | ir.AFn
+
 func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSeed uint64) *Run {
 	var stdout, stderr capture
 	options := interp.Options{Stdout: &stdout, Stderr: &stderr, MaxSteps: maxSteps, Context: p.Context, ChoiceSeed: choiceSeed}
@@ -123,6 +157,7 @@ func (p *Pair) run(program *interp.Program, call Call, maxSteps int64, choiceSee
 		run.Result, err = program.Main(call.Argv, options)
 	} else {
 		options.MockExternals, options.MockSeed, options.MockEffects = true, call.Seed, call.Seed >= FirstSeedWithEffects
+		options.Facts = call.Facts
 		run.Result, err = program.Call(call.Func, call.Args, options)
 	}
 	run.Err, _ = errors.AsType[*interp.Error](err)

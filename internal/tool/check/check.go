@@ -24,11 +24,6 @@ const (
 	DefaultProgramSteps = 2_000_000_000
 )
 
-const (
-	callSteps  = 20_000
-	maxEndless = 40 // calls that run out of steps before a function is taken never to end
-)
-
 // A Request is a module to check, and how hard to try.
 type Request struct {
 	Name  string
@@ -139,16 +134,24 @@ func (c *checker) try(t trial) (refine.Outcome, *Finding) {
 	outcome := t.on(c.pair)
 	switch outcome.Verdict {
 	case refine.Differs:
-		return outcome, &Finding{Call: t.call, Difference: outcome.Reason, Instructions: outcome.Before.Instructions, trial: t}
+		return outcome, newFinding(t, outcome)
 	case refine.Same:
-		for _, f := range outcome.Before.Functions() {
-			c.ran[f.Name] = true
-		}
+		c.cover(outcome)
 		if t.call.Func != "" {
 			c.report.Calls++
 		}
 	}
 	return outcome, nil
+}
+
+func (c *checker) cover(outcome refine.Outcome) {
+	for _, f := range outcome.Before.Functions() {
+		c.ran[f.Name] = true
+	}
+}
+
+func newFinding(t trial, outcome refine.Outcome) *Finding {
+	return &Finding{Call: t.call, Difference: outcome.Reason, Instructions: outcome.Before.Instructions, trial: t}
 }
 
 // search returns the first difference that it can find, or nil.
@@ -166,7 +169,7 @@ func (c *checker) search(given []refine.Call) *Finding {
 	}
 	c.changed = changedFuncs(c.before, c.after)
 	seesCallers := c.seesCallers(c.request.Steps)
-	mayAlias := !bytes.Contains(c.request.Text, []byte("!tbaa")) && !bytes.Contains(c.request.Text, []byte("!alias.scope"))
+	mayAlias := refine.MayAlias(c.request.Text)
 	for f := range c.before.Funcs() {
 		isLocal := f.Global().Linkage() == "internal" || f.Global().Linkage() == "private"
 		// A pass that sees all callers may rely on what they pass, so then only they may call.
@@ -197,39 +200,18 @@ func (c *checker) tryProgram(maxSteps int64) *Finding {
 }
 
 func (c *checker) tryFunction(f *ir.Func, mayAlias bool) *Finding {
-	inputs := newInputs(f, c.request.Seed, mayAlias)
-	var lacking, other string
-	compared, endless := false, 0
-	for i := range cmp.Or(c.request.Inputs, DefaultInputs) {
-		call, ok := inputs.call(i)
-		if !ok {
-			other = "it has a parameter for which no value can be made up"
-			break
-		}
-		// Some calls get far more steps, or loops with large constant bounds would never end.
-		maxSteps := int64(callSteps)
-		if !compared && i%50 == 10 {
-			maxSteps *= 100
-		}
-		outcome, finding := c.try(trial{call, maxSteps})
-		switch {
-		case finding != nil:
-			return finding
-		case outcome.Verdict == refine.Same:
-			compared = true
-		case outcome.Before.Failed(interp.Unsupported) || outcome.Verdict == refine.Inconclusive && outcome.After.Failed(interp.Unsupported):
-			lacking = cmp.Or(lacking, outcome.Reason)
-		default:
-			other = cmp.Or(other, "no input gave a run to compare; the first: "+outcome.Reason)
-		}
-		if outcome.Before.Failed(interp.Limit) {
-			if endless++; endless == maxEndless && !compared {
-				break
-			}
-		}
+	found, doubt := c.pair.Sample(refine.Sampling{
+		Inputs: refine.NewInputs(f, c.request.Seed, mayAlias), Count: cmp.Or(c.request.Inputs, DefaultInputs), Thorough: true,
+		Seen: func(outcome refine.Outcome) {
+			c.cover(outcome)
+			c.report.Calls++
+		},
+	})
+	if found != nil {
+		return newFinding(trial{found.Call, found.MaxSteps}, found.Outcome)
 	}
-	if lacking != "" || !compared {
-		c.doubts[f.Name()] = cmp.Or(lacking, other)
+	if doubt != "" {
+		c.doubts[f.Name()] = doubt
 	}
 	return nil
 }

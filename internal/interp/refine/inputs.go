@@ -1,6 +1,8 @@
-package check
+package refine
 
 import (
+	"bytes"
+	"iter"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -11,11 +13,10 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
-	"github.com/llpass/llpass/internal/interp/refine"
 )
 
-// inputs makes up calls of one function. They depend only on it and on a seed.
-type inputs struct {
+// Inputs makes up calls of one function. They depend only on it and on a seed.
+type Inputs struct {
 	f        *ir.Func
 	random   *rand.Rand
 	mayAlias bool       // pointers may be to the same buffer
@@ -46,15 +47,22 @@ var buffers = sync.OnceValue(func() []*ir.Value {
 	for i := range names {
 		names[i] = "ptr @buffer" + strconv.Itoa(i)
 	}
-	addresses, err := refine.ParseConstants(strings.Join(names, ","))
+	addresses, err := ParseConstants(strings.Join(names, ","))
 	if err != nil {
 		panic(err)
 	}
 	return addresses
 })
 
-func newInputs(f *ir.Func, seed uint64, mayAlias bool) *inputs {
-	in := &inputs{f: f, random: rand.New(rand.NewPCG(seed, 0)), mayAlias: mayAlias}
+// MayAlias reports whether the pointers that a module's functions are given may be to the
+// same buffer. They may not if it makes promises about aliasing that random inputs would break.
+func MayAlias(module []byte) bool {
+	return !bytes.Contains(module, []byte("!tbaa")) && !bytes.Contains(module, []byte("!alias.scope"))
+}
+
+// NewInputs prepares the calls of f. See [MayAlias] for the last argument.
+func NewInputs(f *ir.Func, seed uint64, mayAlias bool) *Inputs {
+	in := &Inputs{f: f, random: rand.New(rand.NewPCG(seed, 0)), mayAlias: mayAlias}
 	for _, param := range f.Params() {
 		in.mayAlias = in.mayAlias && !param.Attrs().Has("noalias")
 	}
@@ -74,11 +82,11 @@ func newInputs(f *ir.Func, seed uint64, mayAlias bool) *inputs {
 	return in
 }
 
-// call returns call number i. It reports false if some parameter can have no value.
-func (in *inputs) call(i int) (refine.Call, bool) {
-	call := refine.Call{Func: in.f.Name(), Seed: in.random.Uint64N(refine.FirstSeedWithEffects)}
+// Call returns random call number i. It reports false if some parameter can have no value.
+func (in *Inputs) Call(i int) (Call, bool) {
+	call := Call{Func: in.f.Name(), Seed: in.random.Uint64N(FirstSeedWithEffects)}
 	if i%4 == 3 {
-		call.Seed += refine.FirstSeedWithEffects
+		call.Seed += FirstSeedWithEffects
 	}
 	params := in.f.Params()
 	poisoned := -1
@@ -98,12 +106,78 @@ func (in *inputs) call(i int) (refine.Call, bool) {
 	return call, true
 }
 
-func (in *inputs) oneIn(n int) bool { return in.random.IntN(n) == 0 }
+// Undefs yields a few calls for each parameter that may be undef, in which it is.
+func (in *Inputs) Undefs() iter.Seq[Call] {
+	const callsEach = 8
+	return func(yield func(Call) bool) {
+		for n, param := range in.f.Params() {
+			for i := 0; i < callsEach && !param.Attrs().Has("noundef"); i++ {
+				call, ok := in.Call(i)
+				if !ok {
+					return
+				}
+				call.Args[n] = ir.Undef(call.Args[n].Type())
+				if !yield(call) {
+					return
+				}
+			}
+		}
+	}
+}
 
-func pick[T any](in *inputs, choices ...T) T { return choices[in.random.IntN(len(choices))] }
+// maxSweptBits is the most bits of arguments whose every value is tried.
+const maxSweptBits = 16
+
+// Sweep yields calls that give each narrow integer parameter every value: first one
+// parameter at a time, and then all at once if they are narrow together. The other arguments
+// are random. There may be over 65,000 calls, so stop when they have taken too long.
+func (in *Inputs) Sweep() iter.Seq[Call] {
+	var groups [][]int
+	var all []int
+	total := 0
+	for n, param := range in.f.Params() {
+		if t := param.Type(); t.IsInt() && t.Bits() <= maxSweptBits {
+			groups, all = append(groups, []int{n}), append(all, n)
+			total += t.Bits()
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b []int) int { return in.width(a) - in.width(b) })
+	if len(all) > 1 && total <= maxSweptBits {
+		groups = append(groups, all)
+	}
+	return func(yield func(Call) bool) {
+		for _, group := range groups {
+			for bits := range int64(1) << in.width(group) {
+				call, ok := in.Call(int(bits) % int(styles))
+				if !ok {
+					return
+				}
+				for _, n := range group {
+					call.Args[n] = ir.Int(call.Args[n].Type(), bits)
+					bits >>= call.Args[n].Type().Bits()
+				}
+				if !yield(call) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// width returns the bits of some parameters together.
+func (in *Inputs) width(params []int) (bits int) {
+	for _, n := range params {
+		bits += in.f.Params()[n].Type().Bits()
+	}
+	return bits
+}
+
+func (in *Inputs) oneIn(n int) bool { return in.random.IntN(n) == 0 }
+
+func pick[T any](in *Inputs, choices ...T) T { return choices[in.random.IntN(len(choices))] }
 
 // value returns a constant for parameter number n, or nil.
-func (in *inputs) value(t *ir.Type, n int, attrs ir.Attrs) *ir.Value {
+func (in *Inputs) value(t *ir.Type, n int, attrs ir.Attrs) *ir.Value {
 	switch {
 	case t.IsInt():
 		return ir.BigInt(t, in.integer(t.Bits()))
@@ -126,7 +200,7 @@ func (in *inputs) value(t *ir.Type, n int, attrs ir.Attrs) *ir.Value {
 	return ir.Aggregate(t, elems...)
 }
 
-func (in *inputs) integer(width int) *big.Int {
+func (in *Inputs) integer(width int) *big.Int {
 	style := in.style
 	if style == anything || in.oneIn(6) {
 		style = pick(in, small, notable, anything)
@@ -146,7 +220,7 @@ func (in *inputs) integer(width int) *big.Int {
 }
 
 // bits returns a random number of at most so many bits, of either sign.
-func (in *inputs) bits(width int) *big.Int {
+func (in *Inputs) bits(width int) *big.Int {
 	x := new(big.Int)
 	for i := range width {
 		x.SetBit(x, i, in.random.UintN(2))
@@ -157,7 +231,7 @@ func (in *inputs) bits(width int) *big.Int {
 	return x
 }
 
-func (in *inputs) float(t *ir.Type) *ir.Value {
+func (in *Inputs) float(t *ir.Type) *ir.Value {
 	switch {
 	case t != ir.F32 && t != ir.F64 || in.style == anything && in.oneIn(2):
 		bits := in.bits(t.Bits() - 1)
@@ -168,7 +242,7 @@ func (in *inputs) float(t *ir.Type) *ir.Value {
 	return ir.Float(t, float64(in.random.IntN(17)-8)/2)
 }
 
-func (in *inputs) pointer(n int, attrs ir.Attrs) *ir.Value {
+func (in *Inputs) pointer(n int, attrs ir.Attrs) *ir.Value {
 	promised := int64(attrs.Uint64("dereferenceable"))
 	buffer, offset := buffers()[n%maxBuffers], pick[int64](in, 0, interp.ExternalSize/4, interp.ExternalSize/4)
 	switch choice := in.random.IntN(16); {
