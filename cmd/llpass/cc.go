@@ -4,9 +4,15 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
+	"io"
 	"os"
+	"reflect"
 
+	"github.com/llpass/llpass"
+	"github.com/llpass/llpass/internal/sys/self"
 	"github.com/llpass/llpass/internal/tool/cc"
+	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
 var ccCommand = &command{
@@ -18,20 +24,20 @@ var ccCommand = &command{
   cmake -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_LAUNCHER='llpass;cc' ...`,
 	launcher: true,
 	setup: func(fs *flag.FlagSet) action {
-		selection, hostFlags, debug := addSelection(fs), addHostFlags(fs), addDebugFlags(fs)
+		flags := addBuildFlags(fs)
 		return func(ctx context.Context, in *invocation) error {
 			if len(in.args) == 0 {
 				return usagef("cc needs a compiler's command line, as in: llpass cc clang -O2 -c main.c")
 			}
-			if debug.RemarksFile != "" {
-				return usagef("a build has many modules, so it cannot save remarks in one file; -pass-remarks prints them")
-			}
-			launcher, err := newLauncher(selection, hostFlags, in)
+			launcher, err := flags.launcher(in.stderr)
 			if err != nil {
 				return err
 			}
-			launcher.Inspect = debug
-			return toolStatus(ctx, launcher.Clang(ctx, in.args))
+			compiler, err := launcher.Clang(ctx, in.args)
+			if err != nil {
+				return err
+			}
+			return toolStatus(ctx, compiler.Become(ctx))
 		}
 	},
 }
@@ -43,53 +49,105 @@ var cargoCommand = &command{
 	help:     "ARGS are cargo's own: llpass cargo build --release",
 	launcher: true,
 	setup: func(fs *flag.FlagSet) action {
-		selection, hostFlags := addSelection(fs), addHostFlags(fs)
+		flags := addBuildFlags(fs)
 		return func(ctx context.Context, in *invocation) error {
 			if len(in.args) == 0 {
 				return usagef("cargo needs a command, as in: llpass cargo build --release")
 			}
-			launcher, err := newLauncher(selection, hostFlags, in)
+			launcher, err := flags.launcher(in.stderr)
 			if err != nil {
 				return err
 			}
-			self, err := os.Executable()
+			cargo, err := launcher.Cargo(ctx, in.args)
 			if err != nil {
 				return err
 			}
-			return toolStatus(ctx, launcher.Cargo(ctx, self, in.args))
+			return cargo.Become(ctx)
 		}
 	},
 }
 
-var shimCommand = &command{
-	name:     cc.ShimCommand,
-	summary:  "Stand in for rustc or its linker; llpass cargo runs this",
+// wrapperCommand runs when cargo starts llpass through a link, whose path is its first argument.
+var wrapperCommand = &command{
+	name:     "wrap-rustc",
+	args:     "WRAPPER RUSTC ARGS...",
+	summary:  "Run rustc with a pipeline, for llpass cargo",
 	launcher: true,
 	hidden:   true,
 	setup: func(*flag.FlagSet) action {
 		return func(ctx context.Context, in *invocation) error {
-			launcher := &cc.Launcher{Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}
-			return toolStatus(ctx, launcher.RunShim(ctx, in.args))
+			if len(in.args) < 2 {
+				return usagef("this command is for llpass cargo's own use")
+			}
+			rustc, err := cc.WrapRustc(ctx, in.args[0], in.args[1:], in.stdout, in.stderr)
+			if err != nil {
+				return err
+			}
+			return toolStatus(ctx, rustc.Become(ctx))
 		}
 	},
 }
 
-func newLauncher(selection *selection, flags *hostFlags, in *invocation) (*cc.Launcher, error) {
-	flags.inBuild = true
-	config, chosen, err := flags.choose(selection)
+func init() {
+	if cc.IsRustcWrapper(os.Args[0]) {
+		os.Args = append([]string{"llpass", wrapperCommand.name, "--"}, os.Args...)
+	}
+}
+
+var stageCommand = &command{
+	name:    cc.StageCommand,
+	args:    "PLAN",
+	summary: "Serve the stages of one compilation to the hook in the compiler",
+	hidden:  true,
+	setup: func(*flag.FlagSet) action {
+		return func(ctx context.Context, in *invocation) error {
+			if len(in.args) != 1 {
+				return usagef("this command is for the hook's own use")
+			}
+			self.GCHeadroom(hostHeadroom)
+			return cc.ServeStages(ctx, in.args[0], os.Stdin, os.Stdout, in.stderr)
+		}
+	},
+}
+
+// buildFlags holds the flags of llpass cc and llpass cargo.
+type buildFlags struct {
+	selection     *selection
+	host          *hostFlags
+	debug         *inspect.Settings
+	alwaysReplace bool
+}
+
+func addBuildFlags(fs *flag.FlagSet) *buildFlags {
+	f := &buildFlags{selection: addSelection(fs), host: addHostFlags(fs), debug: addDebugFlags(fs)}
+	f.host.inBuild = true
+	fs.BoolVar(&f.host.settings.VerifyEach, "verify-each", false, "parse and verify each function afresh after every step")
+	fs.BoolVar(&f.alwaysReplace, "always-replace", false, "hand the module back to the compiler after each stage, changed or not")
+	return f
+}
+
+func (f *buildFlags) launcher(stderr io.Writer) (*cc.Launcher, error) {
+	config, chosen, err := f.host.choose(f.selection)
 	if err != nil {
 		return nil, err
 	}
-	options, err := flags.options(config)
-	if err != nil {
+	l := &cc.Launcher{Pipeline: chosen, ConfigFile: f.host.configPath(), Inspect: f.debug, AlwaysReplace: f.alwaysReplace, Stderr: stderr}
+	if l.Host, err = f.host.options(config); err != nil {
 		return nil, err
 	}
-	plan, err := cc.NewPlan(chosen, options)
-	if err != nil {
-		return nil, err
+	if l.Llpass, err = os.Executable(); err != nil {
+		return nil, fmt.Errorf("cannot find the llpass binary, which the compiler must start: %w", err)
 	}
-	plan.ConfigFile = flags.configPath()
-	return &cc.Launcher{Plan: plan, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}, nil
+	l.Named = f.selection.passes != nil || f.selection.name != ""
+	l.Stock = !l.Named
+	if l.Stock && l.ConfigFile != "" {
+		stock := llpass.Stock()
+		l.Stock = reflect.DeepEqual(chosen, stock.Pipelines[stock.Default])
+	}
+	if _, foreign := findForBuild(); foreign != "" && f.host.namedConfig() == "" {
+		l.Caveats = append(l.Caveats, fmt.Sprintf("%s belongs to another user, so it is not read; -config or LLPASS_CONFIG can name it", foreign))
+	}
+	return l, nil
 }
 
 // toolStatus makes llpass exit as a compiler did.

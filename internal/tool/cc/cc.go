@@ -1,8 +1,12 @@
 // Package cc runs a pipeline inside a build by clang or by cargo.
 //
-// Both compilers are made to stop at LLVM IR. The module then goes through the
-// pipeline's steps and the parts of LLVM's optimiser in turn, and from there to
-// the code generator.
+// A launcher adds one pass plugin, the hook, to the compiler's command line and
+// becomes the compiler. The hook starts llpass again, which serves the stages:
+//
+//	llpass cc => clang + hook <-> llpass stage <-> plugins
+//
+// What to run is a plan, saved in the user's cache. The name of the hook's file
+// holds the plan's digest, as compiler caches see nothing else of it.
 package cc
 
 import (
@@ -10,9 +14,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
@@ -20,62 +25,38 @@ import (
 	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
-// A Plan says what a build runs.
-type Plan struct {
-	// Before, Middle and After are expanded steps, placed around LLVM's optimiser.
-	Before, Middle, After []pipeline.Step
-	Host                  host.Options
-	// ConfigFile is the file that the steps came from, if any.
-	ConfigFile string
-}
-
-// NewPlan places the steps of p. The options' Config holds the pipelines that they name.
-func NewPlan(p pipeline.Pipeline, options host.Options) (*Plan, error) {
-	plan := &Plan{Host: options}
-	plan.Before, plan.Middle, plan.After = p.Stages()
-	for _, stage := range []*[]pipeline.Step{&plan.Before, &plan.Middle, &plan.After} {
-		var err error
-		if *stage, err = options.Config.Expand(*stage); err != nil {
-			return nil, err
-		}
-	}
-	return plan, nil
-}
-
-func (p *Plan) steps() []pipeline.Step { return slices.Concat(p.Before, p.Middle, p.After) }
-
-// inputs checks the steps, and returns the files whose change calls for a rebuild.
-func (p *Plan) inputs(ctx context.Context, h *host.Host) ([]string, error) {
-	if err := h.Check(ctx, p.steps()); err != nil {
-		return nil, err
-	}
-	files, err := h.Programs(ctx, p.steps())
-	if err != nil {
-		return nil, err
-	}
-	if p.ConfigFile != "" {
-		files = append(files, p.ConfigFile)
-	}
-	if len(p.Host.Bundled) > 0 {
-		files = append(files, p.Host.Bundled[0]) // it holds the stock pipelines too
-	}
-	for i, file := range files {
-		if abs, err := filepath.Abs(file); err == nil {
-			files[i] = abs
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
-}
-
-// A Launcher runs compilers with a plan.
+// A Launcher makes compilers run a pipeline.
 type Launcher struct {
-	*Plan
+	// Llpass is the absolute path of the llpass binary.
+	Llpass   string
+	Pipeline pipeline.Pipeline
+	// Host's Config holds the pipelines that steps name, and the plugins.
+	Host host.Options
+	// ConfigFile is the user's file of pipelines, if any.
+	ConfigFile string
+	// Named says that the command line chose the pipeline, and Stock that nobody did.
+	Named, Stock bool
+
 	// Inspect, if set, says what to show of the passes' work.
 	Inspect *inspect.Settings
+	// AlwaysReplace hands the module back to the compiler even when no step changed it.
+	AlwaysReplace bool
+	// Caveats are warnings for whoever expects the pipeline to run, which a configure probe does not.
+	Caveats []string
+	Stderr  io.Writer
+}
 
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
+func warn(w io.Writer, format string, args ...any) {
+	fmt.Fprintf(w, "llpass: warning: "+format+"\n", args...)
+}
+
+// A Command is what a launcher turns into.
+type Command struct {
+	Args []string
+	// Env holds NAME=VALUE for each variable to set.
+	Env []string
+
+	tidy func() error // if set, it follows the command
 }
 
 // An ExitError is the status of a tool that failed and has said why.
@@ -83,27 +64,62 @@ type ExitError int
 
 func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-func (l *Launcher) warn(format string, args ...any) {
-	fmt.Fprintf(l.Stderr, "llpass: warning: "+format+"\n", args...)
+// Become replaces llpass with the command, so that signals, the terminal and
+// the exit status are the compiler's own. It returns only if that fails, or
+// something is left to do afterwards.
+func (c *Command) Become(ctx context.Context) error {
+	if c.tidy != nil {
+		return c.Run(ctx)
+	}
+	path, err := lookPath(c.Args[0])
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("cannot run %s: %w", c.Args[0], proc.Become(path, c.Args, c.environment()))
 }
 
-func (l *Launcher) command(ctx context.Context, args ...string) *proc.Cmd {
-	cmd := proc.Foreground(ctx, args[0], args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = l.Stdin, l.Stdout, l.Stderr
-	return cmd
+// Run runs the command as a child, on llpass's standard streams.
+func (c *Command) Run(ctx context.Context) error {
+	path, err := lookPath(c.Args[0])
+	if err != nil {
+		return err
+	}
+	cmd := proc.Foreground(ctx, path, c.Args[1:]...)
+	cmd.Env = c.environment()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	err = cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		err = ExitError(exit.ExitCode())
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", c.Args[0], err)
+	}
+	if c.tidy == nil {
+		return err
+	}
+	return errors.Join(err, c.tidy())
 }
 
-// run runs a tool whose own messages reach the user.
-func run(cmd *proc.Cmd) error {
-	err := cmd.Run()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		if exit.ExitCode() > 0 {
-			return ExitError(exit.ExitCode())
-		}
-		return fmt.Errorf("%s: %w", cmd.Args[0], err)
+func (c *Command) environment() []string {
+	env := os.Environ()
+	for _, setting := range c.Env {
+		name, _, _ := strings.Cut(setting, "=")
+		env = slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") })
+		env = append(env, setting)
 	}
-	if errors.Is(err, exec.ErrNotFound) {
-		return fmt.Errorf("cannot run %s: it is not on PATH", cmd.Args[0])
+	return env
+}
+
+// lookPath finds a program as the user's shell would.
+func lookPath(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	switch cause, _ := errors.AsType[*exec.Error](err); {
+	case err == nil:
+		return path, nil
+	case errors.Is(err, exec.ErrDot):
+		return "./" + path, nil
+	case errors.Is(err, exec.ErrNotFound):
+		return "", fmt.Errorf("cannot run %s: it is not on PATH", name)
+	default:
+		return "", fmt.Errorf("cannot run %s: %w", name, cause.Err)
 	}
-	return err
 }

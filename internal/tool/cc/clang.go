@@ -1,193 +1,159 @@
 package cc
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
-	"al.essio.dev/pkg/shellescape"
-
-	"github.com/llpass/llpass/framework/host"
-	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/sys/proc"
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
-// Clang does what a command line of clang would do, with the plan's steps in
-// each compilation. Any other command runs unchanged.
-func (l *Launcher) Clang(ctx context.Context, command []string) error {
-	if _, err := exec.LookPath(command[0]); err != nil || slices.Contains(command, "-###") {
-		return run(l.command(ctx, command...))
+// Clang returns the command that does what a command line of clang would, with
+// the pipeline in each compilation. This is where its arguments are put together.
+func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) {
+	command := &Command{Args: words}
+	p, err := l.newPlan()
+	if err != nil || len(p.steps()) == 0 || os.Getenv(bypassVariable) != "" {
+		return command, err
 	}
-	tmp, remove, err := proc.Scratch()
+	cache, err := openCache()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer remove()
-
-	driver := list(ctx, command, tmp)
-	var first *compilation
-	for _, job := range driver.jobs {
-		if first = parseCompilation(job); first != nil {
-			break
-		}
+	if err := p.checkOnce(ctx, cache); err != nil {
+		return nil, err
 	}
-	bypass := ""
-	switch {
-	case driver.major == 0 && len(command) > 2:
-		bypass = command[0] + " is not clang"
-	case first != nil && first.has("-flto"):
-		bypass = "-flto leaves optimisation to the linker"
-	}
-	if bypass != "" && len(l.steps()) > 0 {
-		l.warn("%s, so the pipeline does not run", bypass)
-	}
-	if bypass != "" || driver.failed || first == nil {
-		return run(l.command(ctx, command...))
-	}
-
-	if slices.ContainsFunc(command, func(arg string) bool { return strings.HasPrefix(arg, "-MJ") }) {
-		// The driver itself writes this entry of a compilation database, but not under -###.
-		if err := run(l.command(ctx, withFlag(command, "-fdriver-only")...)); err != nil {
-			return err
-		}
-	}
-	verbose := slices.Contains(command, "-v")
-	if verbose {
-		fmt.Fprint(l.Stderr, driver.banner)
-	}
-	fmt.Fprint(l.Stderr, driver.warnings)
-	findOpt := sync.OnceValues(func() (string, error) { return first.findTool("opt", driver.major) })
-	options := l.Host
-	options.Opt, _ = findOpt() // a step that needs it reports its absence
-	h := host.New(options)
-	defer h.Close()
-	inputs, err := l.inputs(ctx, h)
+	line := parseCommandLine(words)
+	c, err := identifyClang(ctx, cache, line.compiler())
 	if err != nil {
-		return err
+		return nil, err
+	}
+	if obstacle := obstacleTo(c, line); obstacle != "" {
+		return command, l.refuse(line, obstacle)
+	}
+	if line.optimises() {
+		for _, caveat := range l.Caveats {
+			warn(l.Stderr, "%s", caveat)
+		}
+	}
+	if l.Named && line.compiles() && line.has("-disable-llvm-passes", "-disable-llvm-optzns") {
+		warn(l.Stderr, "-disable-llvm-passes turns the pipeline off too")
 	}
 
-	var failure error
-	for _, job := range driver.jobs {
-		c := parseCompilation(job)
-		if c == nil && failure != nil {
-			break // like clang, report on every source but link nothing
-		}
-		if verbose {
-			fmt.Fprintf(l.Stderr, " %s\n", shellescape.QuoteCommand(job))
-		}
-		if c == nil {
-			err = l.runJob(ctx, job)
-		} else {
-			err = c.run(ctx, &optimiser{Launcher: l, host: h, name: c.file, findOpt: findOpt, optFlags: c.optFlags()}, inputs)
-		}
-		if _, reported := errors.AsType[ExitError](err); reported {
-			failure = err
-		} else if err != nil {
-			return err
-		}
+	if line.instruments() {
+		p.followInstrumentation()
 	}
-	return failure
-}
-
-func (l *Launcher) runJob(ctx context.Context, job []string) error {
-	err := run(l.command(ctx, job...))
-	if status, ok := errors.AsType[ExitError](err); ok {
-		fmt.Fprintf(l.Stderr, "llpass: %s failed with status %d\n", filepath.Base(job[0]), int(status))
+	p.FlagsAreKept = line.recordsFlags()
+	if err := p.fitTo(ctx, cache, c); err != nil {
+		return nil, err
 	}
-	return err
-}
-
-// run compiles the source. Its dependency file, if any, also lists inputs.
-func (c *compilation) run(ctx context.Context, o *optimiser, inputs []string) error {
-	var front []string
-	if c.has("-dependency-file") {
-		for _, file := range inputs {
-			front = append(front, "-fdepfile-entry="+file)
-		}
-	}
-	if len(o.steps()) == 0 {
-		return run(o.command(ctx, c.fromSource(append(front, c.action, "-o", c.output)...)...))
-	}
-	module, optimised, err := c.optimise(ctx, o, front)
+	hook, err := p.install(p.stem(cache))
 	if err != nil {
-		// As with clang, a failure leaves no stale output for a later link.
-		if isFile(c.output) && c.output != "-" {
-			_ = os.Remove(c.output)
-		}
-		return err
+		return nil, err
 	}
-	back := []string{c.action, "-o", c.output}
-	if optimised {
-		back = append(back, "-disable-llvm-passes")
+	if line.has(pluginFlag + hook) { // as when llpass cc is both the compiler and its launcher
+		return command, nil
 	}
-	cmd := o.command(ctx, c.fromIR(back...)...)
-	cmd.Stdin = bytes.NewReader(module)
-	return run(cmd)
-}
-
-// optimise returns the module after all the plan's steps, and whether it has
-// been through the whole of clang's optimiser.
-func (c *compilation) optimise(ctx context.Context, o *optimiser, front []string) (module []byte, optimised bool, err error) {
-	if len(o.Before)+len(o.Middle) == 0 {
-		if module, err = o.emit(ctx, nil, c.fromSource(emitFlags(o.After, front...)...)); err == nil {
-			module, err = o.run(ctx, module, o.After)
+	var dependencies []string
+	if line.writesDependencies() {
+		dependencies, err = l.dependencies(p, cache)
+		if err != nil {
+			return nil, err
 		}
-		return module, true, err
 	}
 
-	halves := make(chan *split, 1)
-	if len(o.Middle) == 0 {
-		halves <- nil
+	if line.has("-cc1") {
+		command.Args = append(slices.Clip(words), pluginFlag+hook)
 	} else {
-		go func() { halves <- c.split(ctx) }()
+		command.Args = slices.Insert(slices.Clone(words), line.firstArg, clangFlags(hook, dependencies)...)
 	}
-	module, err = o.emit(ctx, nil, c.fromSource(emitFlags(o.Before, append(front, "-disable-llvm-passes")...)...))
-	s := <-halves
+	if p.RemarksFile != "" { // a cached compilation would save none
+		command.Env = []string{"CCACHE_RECACHE=1"}
+	}
+	if entry := line.databaseEntry(); entry != "" {
+		command.tidy = func() error { return tidyDatabaseEntry(entry) }
+	}
+	return command, nil
+}
+
+// obstacleTo says why a command cannot run the hook, if that is plain without trying.
+func obstacleTo(c *compiler, line *commandLine) string {
+	switch {
+	case c.major == 0:
+		return fmt.Sprintf("%v is not clang", c)
+	case line.has("-cc1as"):
+		return "the assembler has no optimiser"
+	case c.major == oldestLLVM && line.has("-flegacy-pass-manager", "-fno-experimental-new-pass-manager"):
+		return "the legacy pass manager runs no pass plugin"
+	}
+	return ""
+}
+
+// refuse makes an obstacle an error if the user has chosen steps.
+func (l *Launcher) refuse(line *commandLine, obstacle string) error {
+	switch {
+	case !line.compiles():
+	case !l.Stock:
+		return fmt.Errorf("%s, so the pipeline cannot run; compile with clang, or choose -pipeline=none", obstacle)
+	case line.optimises():
+		warn(l.Stderr, "%s, so the pipeline does not run", obstacle)
+	}
+	return nil
+}
+
+// The driver takes these in all its modes, and then does not warn when a command only links.
+const (
+	startFlags = "--start-no-unused-arguments"
+	endFlags   = "--end-no-unused-arguments"
+	pluginFlag = "-fpass-plugin="
+)
+
+func clangFlags(hook string, dependencies []string) []string {
+	flags := []string{startFlags, "-Xclang", pluginFlag + hook}
+	for _, path := range dependencies {
+		flags = append(flags, "-Xclang", "-fdepfile-entry="+path)
+	}
+	return append(flags, endFlags)
+}
+
+// dependencies returns the files that a dependency file should list beside the headers.
+func (l *Launcher) dependencies(p *plan, cache cache) ([]string, error) {
+	paths := p.programs()
+	if l.ConfigFile != "" {
+		paths = append(paths, absolute(l.ConfigFile))
+	}
+	var listed []string
+	for _, path := range paths {
+		if confusesMake(path) { // which follows a link to see the time of a file
+			alias := cache.path("dependency-" + digest(path))
+			if err := link(path, alias); err != nil {
+				return nil, err
+			}
+			path = alias
+		}
+		if !confusesMake(path) {
+			listed = append(listed, path)
+		}
+	}
+	return listed, nil
+}
+
+// confusesMake reports whether a path has a character that is special to make or ninja, and that clang does not escape.
+func confusesMake(path string) bool {
+	return strings.ContainsAny(filepath.ToSlash(path), ":;=%|*?[]()<>&^`'\"\\\t\r\n")
+}
+
+// tidyDatabaseEntry makes the command in a file of -MJ the user's own.
+func tidyDatabaseEntry(path string) error {
+	if !isFile(path) {
+		return nil
+	}
+	entry, err := os.ReadFile(path)
 	if err != nil {
-		return nil, false, err
+		return files.ReadError(path, err)
 	}
-	if s != nil {
-		module, err = o.run(ctx, module, slices.Concat(o.Before, llvmStep(s.head), o.Middle, llvmStep(s.tail), o.After))
-		return module, true, err
-	}
-
-	// Without a split, opt simplifies the module, and later clang's whole optimiser runs.
-	var head []pipeline.Step
-	if len(o.Middle) > 0 && c.level() != "0" {
-		head = llvmStep("thinlto-pre-link<O" + c.level() + ">")
-	}
-	if module, err = o.run(ctx, module, slices.Concat(o.Before, head, o.Middle)); err != nil || len(o.After) == 0 {
-		return module, false, err
-	}
-	if module, err = o.emit(ctx, module, c.fromIR(emitFlags(o.After)...)); err == nil {
-		module, err = o.run(ctx, module, o.After)
-	}
-	return module, true, err
-}
-
-// emitFlags makes clang print the module in the form that the next steps read.
-func emitFlags(next []pipeline.Step, more ...string) []string {
-	action := "-emit-llvm-bc"
-	if needsText(next) {
-		action = "-emit-llvm"
-	}
-	return append([]string{action, "-emit-llvm-uselists", "-o", "-"}, more...)
-}
-
-// emit runs clang, on input unless that is nil, and returns what it prints.
-func (o *optimiser) emit(ctx context.Context, input []byte, args []string) ([]byte, error) {
-	var out bytes.Buffer
-	cmd := o.command(ctx, args...)
-	if cmd.Stdout = &out; input != nil {
-		cmd.Stdin = bytes.NewReader(input)
-	}
-	err := run(cmd)
-	return out.Bytes(), err
+	return files.WriteBytes(path, withoutOwnFlags(entry, `", "`))
 }

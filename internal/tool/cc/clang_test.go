@@ -2,7 +2,6 @@ package cc
 
 import (
 	"fmt"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -95,32 +94,4 @@ func TestFailures(t *testing.T) {
 		}
 	}
 	p.expect("touch bad.o; llpass cc $CLANG -O2 -c bad.c words.c || test ! -e bad.o -a -e words.o")
-}
-
-func TestParseListing(t *testing.T) {
-	got := parseListing(`Vendor clang version 22.1.8 (1)
-Target: x86_64-pc-linux-gnu
-clang: warning: unused
- (in-process)
- "/bin/clang" "-cc1" "-DA=\"x y\"" "" "two
-lines\\"
- "ld" "a.o"
-`)
-	want := listing{
-		major: 22, warnings: "clang: warning: unused\n",
-		banner: "Vendor clang version 22.1.8 (1)\nTarget: x86_64-pc-linux-gnu\n (in-process)\n",
-		jobs:   [][]string{{"/bin/clang", "-cc1", `-DA="x y"`, "", "two\nlines\\"}, {"ld", "a.o"}},
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %#v\nwant %#v", got, want)
-	}
-}
-
-func TestMissingToolIsNamed(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
-	t.Setenv("LLPASS_LLVM_BIN", "")
-	_, err := (&compilation{flags: []string{"/nowhere/clang"}}).findTool("opt", 19)
-	if err == nil || !strings.Contains(err.Error(), "opt of LLVM 19 is missing") {
-		t.Errorf("got %v", err)
-	}
 }

@@ -114,13 +114,6 @@ func TestCMakeTakesItAsTheCompiler(t *testing.T) {
 
 func newCargoProject(t *testing.T) *project {
 	testenv.Tool(t, "cargo")
-	version, err := exec.Command(testenv.Tool(t, "rustc"), "-vV").Output()
-	if err != nil {
-		testenv.Missing(t, "rustc does not run: %v", err)
-	}
-	if err := (&shim{Rustc: "rustc"}).findTools(t.Context(), nil); err != nil {
-		testenv.Missing(t, "%v\n%s", err, version)
-	}
 	p := newProject(t, "cargo")
 	p.env = append(p.env, "CARGO_NET_OFFLINE=true", "CARGO_TARGET_DIR="+filepath.Join(p.dir, "target"), "CARGO_TERM_COLOR=never")
 	return p

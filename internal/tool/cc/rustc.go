@@ -1,135 +1,179 @@
 package cc
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
-// RustcLLVM returns the major version of LLVM that the output of rustc -vV names, or 0.
-func RustcLLVM(version string) (major int) {
-	_, number, _ := strings.Cut(version, "LLVM version: ")
-	_, _ = fmt.Sscanf(number, "%d", &major)
-	return major
+// WrapRustc returns the command that a wrapper from [Launcher.RustcWrapper] turns
+// into. Words are rustc's command line, perhaps after a wrapper for the workspace.
+func WrapRustc(ctx context.Context, wrapper string, words []string, stdout, stderr io.Writer) (*Command, error) {
+	stem := strings.TrimSuffix(wrapper, wrapperSuffix)
+	command := &Command{Args: words}
+	if inner := os.Getenv(innerVariable); inner != "" {
+		command.Args = slices.Concat([]string{inner}, words)
+	}
+	if len(words) > 1 && strings.HasPrefix(filepath.Base(words[1]), "rustc") && filepath.Ext(words[1]) != ".rs" {
+		words = words[1:]
+	}
+	if slices.Equal(words[1:], []string{"-vV"}) {
+		// Cargo rebuilds whatever another version of rustc has built.
+		command.tidy = func() error {
+			_, err := fmt.Fprintf(stdout, "llpass: %s\n", filepath.Base(stem))
+			return err
+		}
+		return command, nil
+	}
+	crate := parseCrate(words[1:])
+	if !crate.isForUser() {
+		return command, nil
+	}
+	if obstacle := crate.obstacle(); obstacle != "" {
+		if os.Getenv("CARGO_PRIMARY_PACKAGE") != "" {
+			warn(stderr, "%s is built %s", crate.name(), obstacle)
+		}
+		return command, nil
+	}
+
+	p, err := loadPlan(stem)
+	if err != nil {
+		return nil, err
+	}
+	if crate.has("Cprofile-generate", "Cprofile-use", "Cinstrument-coverage", "Zprofile-sample-use") {
+		p.followInstrumentation()
+	}
+	c, err := identifyRustc(ctx, words[0])
+	if err != nil {
+		return nil, err
+	}
+	cache := cache(filepath.Dir(stem))
+	if err := c.learnMangling(ctx, cache); err != nil {
+		return nil, err
+	}
+	if err := p.fitTo(ctx, cache, c); err != nil {
+		return nil, err
+	}
+	hook, err := p.install(p.stem(cache))
+	if err != nil {
+		return nil, err
+	}
+	c.addRustHook(command, crate, hook)
+	return command, nil
 }
 
-// A rustBuild compiles one crate. With -Clinker-plugin-lto, rustc simplifies the
-// module and writes bitcode where object code should be; we turn that into
-// code, in the library that rustc has made or on its way to the linker.
-type rustBuild struct {
-	*optimiser
-	shim              *shim
-	level, relocation string
+// addRustHook makes one run of rustc load the hook. That takes an unstable flag,
+// and all else that unlocking those would change is put back.
+func (c *compiler) addRustHook(command *Command, crate crate, hook string) {
+	if strings.ContainsAny(hook, ", \t\n") { // rustc splits the flag's value there
+		dir := filepath.Dir(hook)
+		if old := os.Getenv(libraryPathVariable()); old != "" {
+			dir += string(filepath.ListSeparator) + old
+		}
+		command.Env = append(command.Env, libraryPathVariable()+"="+dir)
+		hook = filepath.Base(hook)
+	}
+	command.Args = append(slices.Clip(command.Args), "-Zllvm-plugins="+strings.Join(append(crate["Zllvm-plugins"], hook), " "))
+	if c.allowsUnstable(crate.name()) {
+		return
+	}
+	command.Env = append(command.Env, "RUSTC_BOOTSTRAP=1")
+	command.Args = append(command.Args, "-Zallow-features=")
+	if c.manglesAsLegacy && !crate.has("Csymbol-mangling-version", "Cinstrument-coverage") {
+		command.Args = append(command.Args, "-Zunstable-options", "-Csymbol-mangling-version=legacy")
+	}
 }
 
-// A crate holds rustc's arguments by name, without dashes. Those of -C are named "C name".
+func libraryPathVariable() string {
+	if runtime.GOOS == "darwin" {
+		return "DYLD_FALLBACK_LIBRARY_PATH"
+	}
+	return "LD_LIBRARY_PATH"
+}
+
+// allowsUnstable reports whether the user's own rustc takes unstable flags for a crate.
+func (c *compiler) allowsUnstable(crate string) bool {
+	bootstrap := os.Getenv("RUSTC_BOOTSTRAP")
+	if bootstrap == "1" || slices.Contains(strings.Split(bootstrap, ","), crate) {
+		return true
+	}
+	release := lineAfter(c.version, "release: ")
+	return bootstrap != "-1" && (strings.Contains(release, "-nightly") || strings.Contains(release, "-dev"))
+}
+
+// learnMangling finds out how rustc names symbols while unstable flags are locked.
+func (c *compiler) learnMangling(ctx context.Context, cache cache) error {
+	memo := cache.path("symbols-" + c.identity)
+	symbols, err := os.ReadFile(memo)
+	if err != nil {
+		dir, remove, err := proc.ScratchIn(string(cache))
+		if err != nil {
+			return err
+		}
+		defer remove()
+		command := c.rustSampleCommand(filepath.Join(dir, "sample.s"))
+		command.Env = []string{"RUSTC_BOOTSTRAP=-1"}
+		if _, err := runTool(ctx, command, rustSample); err != nil {
+			return err
+		}
+		if symbols, err = os.ReadFile(filepath.Join(dir, "sample.s")); err != nil {
+			return err
+		}
+		if err := files.WriteBytes(memo, symbols); err != nil {
+			return err
+		}
+	}
+	c.manglesAsLegacy = bytes.Contains(symbols, []byte("_ZN6sample"))
+	return nil
+}
+
+// A crate holds the values of rustc's flags by name, without dashes: crate-name, Copt-level.
 type crate map[string][]string
 
 func parseCrate(args []string) crate {
+	args = expandArgFiles(args)
 	c := crate{}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
+		next := ""
+		if i+1 < len(args) {
+			next = args[i+1]
+		}
 		switch arg {
-		case "-C", "--codegen", "--crate-name", "--crate-type", "--out-dir", "--emit", "--print", "-o":
-			if i++; i < len(args) {
-				arg += "=" + args[i]
-			}
+		case "-C", "--codegen":
+			arg = "-C" + next
+			i++
+		case "-Z":
+			arg += next
+			i++
+		case "--crate-name", "--crate-type", "--emit", "--print":
+			arg += "=" + next
+			i++
 		case "-O":
 			arg = "-Copt-level=3"
 		}
-		for _, start := range []string{"--codegen=", "-C=", "-C"} {
-			if option, ok := strings.CutPrefix(arg, start); ok {
-				arg = "-C " + option
-				break
-			}
+		if option, ok := strings.CutPrefix(arg, "--codegen="); ok {
+			arg = "-C" + option
 		}
-		if name, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); strings.HasPrefix(arg, "-") {
-			c[name] = append(c[name], strings.Split(value, ",")...)
+		if strings.HasPrefix(arg, "-") {
+			name, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+			name = strings.ReplaceAll(name, "_", "-")
+			c[name] = append(c[name], value)
+		} else if filepath.Ext(arg) == ".rs" {
+			c["source"] = []string{arg}
 		}
 	}
 	return c
-}
-
-func (c crate) last(name string) string {
-	if values := c[name]; len(values) > 0 {
-		return values[len(values)-1]
-	}
-	return ""
-}
-
-func (c crate) isOn(name string) bool {
-	return c[name] != nil && !slices.Contains([]string{"no", "n", "off", "false"}, c.last(name))
-}
-
-func (c crate) makes(kinds ...string) bool {
-	return slices.ContainsFunc(c["crate-type"], func(kind string) bool { return slices.Contains(kinds, kind) })
-}
-
-func (r *rustBuild) compile(ctx context.Context, args []string) error {
-	plain := r.command(ctx, append([]string{r.shim.Rustc}, args...)...)
-	if slices.Equal(args, []string{"-vV"}) {
-		// Cargo rebuilds whatever another version of rustc has built.
-		err := run(plain)
-		fmt.Fprintf(r.Stdout, "llpass: %s\n", r.shim.Stamp)
-		return err
-	}
-	c := parseCrate(expandArgFiles(args))
-	r.name = cmp.Or(c.last("crate-name"), "the crate")
-	r.level, r.relocation = cmp.Or(c.last("C opt-level"), "0"), cmp.Or(c.last("C relocation-model"), "pic")
-	library := c.makes("lib", "rlib")
-	switch {
-	case c["print"] != nil, c["emit"] != nil && !slices.Contains(c["emit"], "link"):
-		return run(plain)
-	case c.makes("proc-macro"), strings.HasPrefix(r.name, "build_script_"):
-		return run(plain)
-	case r.level == "0":
-		if os.Getenv("CARGO_PRIMARY_PACKAGE") != "" && !library {
-			r.warn("%s is built without optimisation, so the pipeline does not run; try --release", r.name)
-		}
-		return run(plain)
-	case library && c.last("C embed-bitcode") != "no":
-		return run(plain) // link-time optimisation will take its bitcode into the final crate
-	case c.isOn("C linker-plugin-lto"):
-		r.warn("-Clinker-plugin-lto leaves optimisation to the linker, so the pipeline does not run on %s", r.name)
-		return run(plain)
-	case c.isOn("C lto") && c.last("C lto") == "thin":
-		r.warn(`with lto = "thin" the pipeline does not run on %s; "fat" works`, r.name)
-		return run(plain)
-	}
-
-	// rustc tells the kind of a linker by its name, so the stand-in has the same.
-	dir, err := os.MkdirTemp(r.shim.dir, "crate-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	linker := cmp.Or(c.last("C linker"), "cc")
-	standIn := filepath.Join(dir, filepath.Base(linker))
-	if err := r.shim.writeScript(standIn, "link", r.name, r.level, r.relocation, linker); err != nil {
-		return err
-	}
-	plain.Args = append(plain.Args, "-Clinker-plugin-lto", "-Ccodegen-units=1", "-Clinker="+standIn)
-	if len(r.Before) > 0 {
-		plain.Args = append(plain.Args, "-Cno-prepopulate-passes")
-	}
-	if err := run(plain); err != nil {
-		return err
-	}
-	stem := filepath.Join(c.last("out-dir"), "lib"+r.name+c.last("C extra-filename"))
-	if library {
-		err = r.finishArchive(ctx, cmp.Or(c.last("o"), stem+".rlib"), dir)
-	}
-	if c.makes("staticlib") && err == nil {
-		err = r.finishArchive(ctx, cmp.Or(c.last("o"), stem+".a"), dir)
-	}
-	return err
 }
 
 // expandArgFiles replaces each @FILE by its lines.
@@ -147,84 +191,40 @@ func expandArgFiles(args []string) []string {
 	return all
 }
 
-// link turns the crate's bitcode into code and calls the real linker.
-func (r *rustBuild) link(ctx context.Context, linker string, args []string) error {
-	isForPlugin := func(arg string) bool {
-		return strings.HasPrefix(arg, "-Wl,-plugin-opt") || strings.HasPrefix(arg, "-plugin-opt")
-	}
-	for _, arg := range args {
-		words := expandArgFiles([]string{arg})
-		path, inFile := strings.CutPrefix(arg, "@")
-		inFile = inFile && isFile(path)
-		for _, word := range words {
-			if inFile {
-				word = strings.NewReplacer(`\\`, `\`, `\ `, ` `).Replace(word)
-			}
-			if strings.HasSuffix(word, ".o") && isFile(word) {
-				if _, err := r.finishObject(ctx, word); err != nil {
-					return err
-				}
-			}
-		}
-		if inFile {
-			if err := os.WriteFile(path, []byte(strings.Join(slices.DeleteFunc(words, isForPlugin), "\n")+"\n"), 0o600); err != nil {
-				return err
-			}
-		}
-	}
-	return run(r.command(ctx, append([]string{linker}, slices.DeleteFunc(args, isForPlugin)...)...))
+func (c crate) has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return c[name] != nil })
 }
 
-// finishArchive turns the members that are bitcode into code, working in dir.
-func (r *rustBuild) finishArchive(ctx context.Context, archive, dir string) error {
-	names, err := r.filter(ctx, nil, r.shim.Ar, "t", archive)
-	if err != nil {
-		return err
+func (c crate) last(name string) string {
+	if values := c[name]; len(values) > 0 {
+		return values[len(values)-1]
 	}
-	members := slices.DeleteFunc(strings.Split(string(names), "\n"), func(name string) bool { return !strings.HasSuffix(name, ".rcgu.o") })
-	if len(members) == 0 {
-		return nil
-	}
-	if _, err := r.filter(ctx, nil, r.shim.Ar, append([]string{"x", "--output=" + dir, archive}, members...)...); err != nil {
-		return err
-	}
-	replace := []string{"r", archive}
-	for _, name := range members {
-		path := filepath.Join(dir, name)
-		if was, err := r.finishObject(ctx, path); err != nil {
-			return err
-		} else if was {
-			replace = append(replace, path)
-		}
-	}
-	_, err = r.filter(ctx, nil, r.shim.Ar, replace...)
-	return err
+	return ""
 }
 
-// finishObject replaces a file of bitcode by code, and reports whether it was one.
-func (r *rustBuild) finishObject(ctx context.Context, path string) (bool, error) {
-	module, err := os.ReadFile(path)
-	if err != nil || !llvmtool.IsBitcode(module) {
-		return false, err
+func (c crate) name() string {
+	stem := strings.TrimSuffix(filepath.Base(cmp.Or(c.last("source"), "rust_out")), ".rs")
+	return cmp.Or(c.last("crate-name"), strings.ReplaceAll(stem, "-", "_"))
+}
+
+// isForUser reports whether rustc is to make code that does not just serve the build.
+func (c crate) isForUser() bool {
+	if c.has("print", "V", "version") || slices.Contains(c["crate-type"], "proc-macro") || strings.HasPrefix(c.name(), "build_script_") {
+		return false
 	}
-	var head []pipeline.Step
-	if len(r.Before) > 0 {
-		head = llvmStep("thinlto-pre-link<O" + r.level + ">")
+	emitted := strings.Join(c["emit"], ",")
+	return emitted == "" || slices.ContainsFunc([]string{"link", "obj", "asm", "llvm-"}, func(kind string) bool { return strings.Contains(emitted, kind) })
+}
+
+// obstacle completes "the crate is built", if the pipeline cannot run on it.
+func (c crate) obstacle() string {
+	switch {
+	case cmp.Or(c.last("Copt-level"), "0") == "0":
+		return "without optimisation, so the pipeline does not run; try --release"
+	case c.has("Cno-prepopulate-passes"):
+		return "with -Cno-prepopulate-passes, so the pipeline does not run"
+	case c.has("Zcodegen-backend") && c.last("Zcodegen-backend") != "llvm":
+		return "without LLVM, so the pipeline does not run"
 	}
-	module, err = r.run(ctx, module, slices.Concat(r.Before, head, r.Middle, llvmStep("default<O"+r.level+">"), r.After))
-	if err != nil {
-		return false, err
-	}
-	level := strings.NewReplacer("s", "2", "z", "2").Replace(r.level)
-	relocation := strings.Replace(r.relocation, "pie", "pic", 1)
-	code, err := r.filter(ctx, module, r.shim.Llc, "-O"+level, "-relocation-model="+relocation,
-		"-function-sections", "-data-sections", "-filetype=obj", "-o", "-")
-	if err != nil {
-		return false, err
-	}
-	// The file may be a link into rustc's incremental cache, which must keep its bitcode.
-	if err := os.Remove(path); err != nil {
-		return false, err
-	}
-	return true, os.WriteFile(path, code, 0o666)
+	return ""
 }

@@ -57,14 +57,15 @@ func (m *Meter) writeCompiler(ctx context.Context, dir, name string, lang suite.
 	}
 	command := slices.Concat([]string{m.options.Llpass, "cc"}, flags, []string{compiler})
 	if lang == suite.Rust {
-		plan, err := cc.NewPlan(through, m.options.Host)
+		launcher := &cc.Launcher{Llpass: m.options.Llpass, Pipeline: through, Host: m.options.Host, Named: true}
+		wrapper, err := launcher.RustcWrapper(ctx)
 		if err != nil {
 			return "", err
 		}
-		if compiler, err = plan.WriteRustc(ctx, m.options.Llpass, dir); err != nil {
-			return "", err
-		}
 		command = []string{compiler}
+		if wrapper != "" {
+			command = []string{wrapper, compiler}
+		}
 	}
 	script := fmt.Sprintf("#!/bin/sh\n: >\"${%s:-/dev/null}\"\nexec %s \"$@\"\n", usedVariable, shellescape.QuoteCommand(command))
 	return filepath.Join(dir, name), writeFiles(dir, []file{{name, 0o700, []byte(script)}})

@@ -1,0 +1,167 @@
+// The hook's side of its talk with llpass; stage.go has the other.
+//
+// The module travels in an unnamed file, which is llpass's standard output and,
+// unlike a pipe, cannot raise SIGPIPE in the compiler. On a socket, which is its
+// standard input, we send the stage's letter and the level's digit. The answer
+// is '=', or '!' if the file now holds another module. llpass ends with the socket.
+#pragma once
+
+#include "llvm.h"
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifndef __linux__
+extern char **environ;
+#endif
+
+namespace hook {
+
+// Unlike report_fatal_error, this asks for no bug report.
+[[noreturn]] inline void quit() {
+  llvm::sys::RunInterruptHandlers(); // removes unfinished outputs
+  _exit(1);
+}
+
+[[noreturn]] inline void fail(const std::string &why) {
+  (void)fprintf(stderr, "llpass: %s\n", why.c_str());
+  quit();
+}
+
+inline void check(bool succeeded, const std::string &what) {
+  if (!succeeded)
+    fail("cannot " + what + ": " + strerror(errno));
+}
+
+inline std::string readAll(int file, const std::string &name) {
+  const off_t size = lseek(file, 0, SEEK_END);
+  check(size >= 0, "read " + name);
+  std::string text(size, '\0');
+  for (off_t done = 0; done < size;) {
+    const ssize_t more = pread(file, &text[done], size - done, done);
+    check(more > 0, "read " + name);
+    done += more;
+  }
+  return text;
+}
+
+// Settings are in a file beside the hook's own, so that its name stands for them
+// in a compiler cache. Each word there ends in a zero byte.
+struct Settings {
+  std::string stages;   // the letters of those that have steps
+  unsigned lowestLevel; // below which nothing runs
+  std::vector<std::string> command;
+};
+
+inline Settings readSettings() {
+  Dl_info self{};
+  check(dladdr(reinterpret_cast<void *>(readSettings), &self) != 0, "find the hook's file");
+  const std::string path = self.dli_fname + std::string(".settings");
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  check(file >= 0, "open " + path);
+  const std::string text = readAll(file, path);
+  close(file);
+  std::vector<std::string> words;
+  for (size_t at = 0; at < text.size(); at += words.back().size() + 1)
+    words.emplace_back(&text[at]);
+  if (words.size() < 3)
+    fail(path + " is damaged; remove it");
+  return {words[0], words[1] == "0" ? 0U : 1U, {words.begin() + 2, words.end()}};
+}
+
+// A Server is the llpass process that serves all the stages of one module.
+class Server {
+public:
+  Server(std::vector<std::string> command, unsigned level) : command(std::move(command)), level(level) {}
+  Server(const Server &) = delete;
+  Server &operator=(const Server &) = delete;
+
+  ~Server() {
+    if (child == 0)
+      return;
+    finish();
+    close(socket);
+    close(file);
+  }
+
+  // Returns the text of the module after a stage, or nothing if that is the same.
+  std::optional<std::string> run(char stage, const llvm::Module &module) {
+    if (child == 0)
+      start();
+    check(ftruncate(file, 0) == 0 && lseek(file, 0, SEEK_SET) == 0, "write the module");
+    {
+      // Some of LLVM's choices follow the order of use lists, so the text must keep it.
+      llvm::raw_fd_ostream out(file, /*closes=*/false, /*unbuffered=*/false, {});
+      module.print(out, nullptr, /*useListOrder=*/true, /*forDebugging=*/false);
+    }
+    const char request[] = {stage, static_cast<char>('0' + level)};
+    char answer = 0;
+    if (send(socket, request, sizeof request, MSG_NOSIGNAL) == sizeof request)
+      while (recv(socket, &answer, 1, 0) < 0 && errno == EINTR) {}
+    if (answer == '=')
+      return {};
+    if (answer == '!')
+      return readAll(file, "the module");
+
+    const int status = finish();
+    if (WIFSIGNALED(status) && WTERMSIG(status) != SIGINT)
+      fail(command[0] + " was killed: " + strsignal(WTERMSIG(status)));
+    quit(); // llpass has said why
+  }
+
+private:
+  void start() {
+    int ends[2];
+#ifdef __linux__
+    file = memfd_create("llpass", MFD_CLOEXEC);
+    const int kind = SOCK_STREAM | SOCK_CLOEXEC;
+#else
+    FILE *unnamed = tmpfile();
+    check(unnamed != nullptr, "make a file for the module");
+    file = fcntl(fileno(unnamed), F_DUPFD_CLOEXEC, 0);
+    (void)fclose(unnamed);
+    const int kind = SOCK_STREAM;
+#endif
+    check(file >= 0, "make a file for the module");
+    check(socketpair(AF_UNIX, kind, 0, ends) == 0, "make a socket");
+    socket = ends[0];
+    fcntl(socket, F_SETFD, FD_CLOEXEC);
+
+    std::vector<char *> args(command.size() + 1);
+    for (size_t i = 0; i < command.size(); i++)
+      args[i] = command[i].data();
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    posix_spawn_file_actions_adddup2(&streams, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&streams, file, STDOUT_FILENO);
+    errno = posix_spawn(&child, args[0], &streams, nullptr, args.data(), environ);
+    check(errno == 0, "start " + command[0]);
+    posix_spawn_file_actions_destroy(&streams);
+    close(ends[1]);
+  }
+
+  // Ends llpass, and returns its status.
+  int finish() const {
+    shutdown(socket, SHUT_RDWR);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    return status;
+  }
+
+  std::vector<std::string> command;
+  unsigned level;
+  pid_t child = 0;
+  int socket = -1;
+  int file = -1;
+};
+
+} // namespace hook

@@ -1,0 +1,175 @@
+package cc
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/llpass/llpass/framework/host"
+	"github.com/llpass/llpass/internal/tool/inspect"
+)
+
+// StageCommand is the subcommand of llpass that calls [ServeStages].
+const StageCommand = "stage"
+
+// The answers to the hook.
+const (
+	unchanged = "="
+	replaced  = "!"
+)
+
+// A server takes one module through the stages.
+type server struct {
+	*plan
+	host     *host.Host
+	exchange *os.File // holds the module
+	stderr   io.Writer
+
+	served    int
+	request   host.Request // with the inspector's hooks, which count on from stage to stage
+	inspector *inspect.Inspector
+	remarks   []host.Remark
+	warned    map[string]bool
+}
+
+// ServeStages answers the hook of one module until that closes the socket. The
+// protocol is in hook/server.h. Stem names the plan.
+func ServeStages(ctx context.Context, stem string, socket io.ReadWriter, exchange *os.File, stderr io.Writer) error {
+	p, err := loadPlan(stem)
+	if err != nil {
+		return err
+	}
+	if p.Dir != "" {
+		if err := os.Chdir(p.Dir); err != nil {
+			return err
+		}
+	}
+	s := &server{plan: p, host: p.newHost(stderr), exchange: exchange, stderr: stderr, warned: map[string]bool{}}
+	defer s.host.Close()
+
+	// The socket also closes when the compiler is killed, which must end a stage that is under way.
+	ctx, cancel := context.WithCancel(ctx)
+	requests := make(chan [2]byte, len(stageNames))
+	go func() {
+		defer cancel()
+		for request := [2]byte{}; ; requests <- request {
+			if _, err := io.ReadFull(socket, request[:]); err != nil {
+				return
+			}
+		}
+	}()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case request := <-requests:
+			stage := slices.IndexFunc(stageNames[:], func(name string) bool { return name[0] == request[0] })
+			if stage < 0 {
+				return fmt.Errorf("the hook asked for the unknown stage %q", request[0])
+			}
+			answer, err := s.serve(ctx, stage, int(request[1]-'0'))
+			if err == nil {
+				_, err = io.WriteString(socket, answer)
+			}
+			if err != nil && ctx.Err() == nil {
+				return err
+			}
+		}
+	}
+}
+
+func (s *server) serve(ctx context.Context, stage, level int) (answer string, err error) {
+	text, err := s.receive()
+	if err != nil {
+		return "", err
+	}
+	if s.KeepIn != "" {
+		if err := keep(s.KeepIn, s.served, stage, level, text); err != nil {
+			return "", err
+		}
+	}
+	s.served++
+	mustReplace := s.AlwaysReplace
+	if s.FlagsAreKept && s.served == 1 {
+		text, mustReplace = dropOwnFlags(text), true
+	}
+
+	source := sourceOf(text)
+	result, err := s.run(ctx, source, stage, text)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", source, err)
+	}
+	if err := s.report(result, text, level); err != nil {
+		return "", err
+	}
+	if !result.Changed && !mustReplace {
+		return unchanged, nil
+	}
+	return replaced, s.send(result.Bytes())
+}
+
+func (s *server) receive() ([]byte, error) {
+	size, err := s.exchange.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	text := make([]byte, size)
+	if _, err := s.exchange.ReadAt(text, 0); err != nil {
+		return nil, err
+	}
+	return keepLocalUseLists(text), nil
+}
+
+func (s *server) send(text []byte) error {
+	text = keepLocalUseLists(text) // an llvm step prints its own
+	if _, err := s.exchange.WriteAt(text, 0); err != nil {
+		return err
+	}
+	return s.exchange.Truncate(int64(len(text)))
+}
+
+func (s *server) run(ctx context.Context, source string, stage int, text []byte) (*host.Result, error) {
+	s.request.Name = fmt.Sprintf("the IR of %s at %s", source, stageNames[stage])
+	s.request.Text, s.request.Steps = text, s.Stages[stage]
+	if s.inspector == nil {
+		settings, err := s.inspectSettings()
+		if err != nil {
+			return nil, err
+		}
+		s.inspector, err = inspect.Attach(ctx, s.host, &s.request, settings, s.stderr)
+		if err != nil {
+			return nil, err
+		}
+		s.request.Remarks = s.request.Remarks || s.RemarksFile != ""
+	}
+	return s.host.Run(ctx, s.request)
+}
+
+func (s *server) report(result *host.Result, text []byte, level int) error {
+	var warnings []string
+	for _, warning := range result.Warnings {
+		if strings.Contains(warning, "because they are optnone") {
+			// Above -O0 the source itself has asked for that.
+			if level > 0 || !s.Named {
+				continue
+			}
+			warning = sourceOf(text) + " is compiled without optimisation, so passes skip its functions; try -O2"
+		}
+		if !s.warned[warning] {
+			s.warned[warning] = true
+			warnings = append(warnings, warning)
+		}
+	}
+	result.Warnings = warnings
+	if err := s.inspector.Report(result); err != nil || s.RemarksFile == "" {
+		return err
+	}
+	s.remarks = append(s.remarks, result.Remarks...)
+	var yaml bytes.Buffer
+	s.inspector.WriteRemarks(&yaml, s.remarks)
+	return s.saveRemarks(text, yaml.Bytes())
+}
