@@ -25,7 +25,7 @@ func (r *run) byPass(ctx context.Context) ([]results.Table, error) {
 			return nil, err
 		}
 		used := whole.Steps
-		if r.builds[i][0].Module == nil {
+		if r.builds[i][0].Kind == measure.AsExecutable {
 			used = slices.Concat(whole.Stages())
 		}
 		passes := passesIn(nil, used)
@@ -125,7 +125,7 @@ func (r *run) byFunction() []results.Table {
 	}
 	var movers []mover
 	for j, p := range r.programs {
-		ran := map[string]int64{}
+		ran := map[string]measure.Cost{}
 		for i := range r.pipelines {
 			maps.Copy(ran, r.outcomes[i][j].Functions)
 		}
@@ -133,7 +133,7 @@ func (r *run) byFunction() []results.Table {
 			var counts []float64
 			share := 0.0
 			for i := range r.pipelines {
-				counts = append(counts, float64(r.outcomes[i][j].Functions[function]))
+				counts = append(counts, float64(r.outcomes[i][j].Functions[function].Instructions))
 				if s := (counts[i] - counts[0]) / float64(r.outcomes[0][j].Instructions); math.Abs(s) > math.Abs(share) {
 					share = s
 				}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -95,6 +96,7 @@ func Run(ctx context.Context, options Options) (*Results, error) {
 	}
 	for _, set := range r.sets {
 		set.Config = r.meter.Settings()
+		maps.Copy(set.Config, r.builds[0][0].Compilers)
 		set.Config["llpass"] = self.Version()
 	}
 	comparison, err := results.Compare(r.sets)
@@ -166,7 +168,7 @@ func (r *run) count(ctx context.Context, names []string, pipelines []pipeline.Pi
 	var built atomic.Int64
 	r.Progress("building", 0, len(builds))
 	err := proc.Each(ctx, 0, len(builds), func(i int) (err error) {
-		builds[i], err = r.meter.Build(ctx, r.programs[i%n], pipelines[i/n])
+		builds[i], err = r.meter.Build(ctx, r.programs[i%n], measure.Variant{Pipeline: pipelines[i/n]})
 		r.Progress("building", int(built.Add(1)), len(builds))
 		return blame(i, err)
 	})
@@ -175,7 +177,11 @@ func (r *run) count(ctx context.Context, names []string, pipelines []pipeline.Pi
 	}
 
 	r.Progress("counting instructions", 0, len(builds))
-	outcomes, err := r.meter.Count(ctx, builds, func(done, total int) { r.Progress("counting instructions", done, total) })
+	var runs []measure.Run
+	for _, b := range builds {
+		runs = append(runs, measure.Run{Build: b})
+	}
+	outcomes, err := r.meter.Count(ctx, runs, func(done, total int) { r.Progress("counting instructions", done, total) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -186,7 +192,7 @@ func (r *run) count(ctx context.Context, names []string, pipelines []pipeline.Pi
 	var faults []error
 	faulty := make([]bool, n) // one message is enough for a program, and a faulty baseline is no guide
 	for i, outcome := range outcomes {
-		if err := measure.Check(r.programs[i%n], outcome, baseline[i%n]); err != nil && !faulty[i%n] {
+		if err := measure.Check(runs[i].Work(), outcome, baseline[i%n]); err != nil && !faulty[i%n] {
 			faults, faulty[i%n] = append(faults, blame(i, err)), true
 		}
 	}
@@ -198,7 +204,7 @@ func (r *run) recordCounts() {
 		for j, b := range r.builds[i] {
 			set.Add(b.Program.Name, results.Executed, float64(r.outcomes[i][j].Instructions))
 			unit := results.SizeInsts
-			if b.Module == nil {
+			if b.Kind == measure.AsExecutable {
 				unit = results.SizeBytes
 			}
 			set.Add(b.Program.Name, unit, float64(b.Size))
@@ -228,19 +234,19 @@ func (r *run) sample(ctx context.Context) error {
 
 func (r *run) sampleOnce(ctx context.Context, set *results.Set, b *measure.Build, through pipeline.Pipeline) error {
 	p := b.Program
-	took, err := r.meter.CompileTime(ctx, p, through)
+	took, err := r.meter.CompileTime(ctx, p, measure.Variant{Pipeline: through})
 	if err != nil {
 		return err
 	}
 	set.Add(p.Name, results.CompileTime, float64(took))
 	if r.RunTime {
-		if took, err = r.meter.RunTime(ctx, b); err != nil {
+		if took, err = r.meter.RunTime(ctx, measure.Run{Build: b}); err != nil {
 			return err
 		}
 		set.Add(p.Name, results.RunTime, float64(took))
 	}
 	if r.Memory {
-		peak, err := r.meter.PeakMemory(ctx, p, through)
+		peak, err := r.meter.PeakMemory(ctx, p, measure.Variant{Pipeline: through})
 		if err != nil {
 			return err
 		}

@@ -2,70 +2,104 @@ package measure
 
 import (
 	"context"
-	"crypto/sha256"
-	"debug/elf"
-	"fmt"
 	"os"
-	"path/filepath"
+	"sync"
 	"time"
 
-	"github.com/llpass/llpass/framework/host"
-	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/interp"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 // executable names the program that a module or a source file becomes.
 const executable = "program"
 
-// A Build is a program after a pipeline.
-//
-// With a counter of machine instructions, a source file is built as by llpass cc
-// or llpass cargo, around LLVM's optimiser. Otherwise it is taken to a module,
-// and a module gets the pipeline's steps alone.
+// A Variant is one way to build programs.
+type Variant struct {
+	// Compiler is a C compiler, whose C++ compiler lies beside it, or a rustc. The
+	// default is the newest clang, and $RUSTC or rustc.
+	Compiler string
+	// Flags follow a build's own, so they win. rustc gets the level, -flto, and those that start with -C or -Z.
+	Flags []string
+	// Profile is the path of a merged profile to optimise with, or "".
+	Profile  string
+	Pipeline pipeline.Pipeline
+	// Env holds further variables for the build, as NAME=VALUE.
+	Env []string
+
+	instrumented bool // it writes a profile when it runs
+}
+
+// changesCompiler reports whether v says more than a module's steps can carry out.
+func (v Variant) changesCompiler() bool {
+	return v.Compiler != "" || len(v.Flags) > 0 || v.Profile != "" || v.instrumented
+}
+
+// A Kind is one of the two ways in which a program is built.
+type Kind int
+
+const (
+	// AsModule gives the program's IR the pipeline's Steps alone. It is for
+	// modules, and for sources when IR instructions are counted.
+	AsModule Kind = iota
+	// AsExecutable has the program's compiler build it, with the pipeline inside
+	// LLVM's optimiser, as llpass cc and llpass cargo do.
+	AsExecutable
+)
+
+// A Build is a program as one variant builds it.
 type Build struct {
 	Program *suite.Program
-	// Module is the optimised IR, or nil after a real build.
-	Module []byte
-	// Size is in IR instructions, or after a real build in bytes of machine code.
+	Kind    Kind
+	// Size is a module's IR instructions, or the bytes of machine code in an
+	// executable and the shared libraries that were built with it.
 	Size int64
-	// Time is how long the pipeline took, or the whole of a real build.
+	// Time is how long the pipeline took on a module, or the whole build of an executable.
 	Time time.Duration
-	// Digest is the same for builds that need not be counted twice.
+	// Digest is the same for builds that have the same code and data.
 	Digest string
-	// MaxSteps, if the caller sets it, stops the interpreter after that many instructions.
-	MaxSteps int64
+	// Compilers holds the versions of "clang" and "rustc", if they took part.
+	Compilers map[string]string
+	// Warnings holds what llpass said during the build.
+	Warnings []string
 
-	dir, run string // where the native program is, once there is one
+	module []byte
+
+	mu        sync.Mutex // for linking a module
+	native    image      // of a module, only once it has been linked
+	counting  image      // the module, instrumented
+	functions []string   // those of counting, in the order of its counts
 }
 
-// isReal reports whether p is built by its compiler, rather than as a module.
-func (m *Meter) isReal(p *suite.Program) bool {
-	return m.countsMachine() && suite.LanguageOf(p.File) != suite.IR
+// An image is a folder that holds a program and the files that it needs.
+type image struct {
+	dir, run string
+	// libraries holds the folders, inside dir, of its own shared libraries.
+	libraries []string
 }
 
-// Build takes a program through a pipeline.
-func (m *Meter) Build(ctx context.Context, p *suite.Program, through pipeline.Pipeline) (*Build, error) {
-	b, err := m.compile(ctx, p, through)
+// KindOf returns how the Meter builds a program.
+func (m *Meter) KindOf(p *suite.Program) Kind {
+	if m.CountsMachine() && suite.LanguageOf(p.File) != suite.IR {
+		return AsExecutable
+	}
+	return AsModule
+}
+
+// Build builds a program.
+func (m *Meter) Build(ctx context.Context, p *suite.Program, v Variant) (*Build, error) {
+	b, err := m.compile(ctx, p, v)
 	if err != nil {
 		return nil, err
 	}
-	digest := sha256.New()
-	fmt.Fprintf(digest, "%q %q %q\n", p.Name, p.Args, p.Input)
-	if b.Module != nil {
-		digest.Write(b.Module)
-		b.Size, err = moduleSize(p.Name, b.Module)
-	} else if b.Size, err = codeSize(filepath.Join(b.dir, b.run)); err == nil {
-		err = eachFile(b.dir, func(f file) { fmt.Fprintf(digest, "%q %x\n", f.Name, sha256.Sum256(f.Data)) })
+	if b.Kind == AsModule {
+		return b, b.inspectModule()
 	}
-	b.Digest = fmt.Sprintf("%x", digest.Sum(nil)[:16])
-	return b, err
+	return b, b.inspectExecutable()
 }
 
 // CompileTime builds a program only to see how long that takes.
-func (m *Meter) CompileTime(ctx context.Context, p *suite.Program, through pipeline.Pipeline) (time.Duration, error) {
-	b, err := m.compile(ctx, p, through)
+func (m *Meter) CompileTime(ctx context.Context, p *suite.Program, v Variant) (time.Duration, error) {
+	b, err := m.compile(ctx, p, v)
 	if err != nil {
 		return 0, err
 	}
@@ -73,67 +107,52 @@ func (m *Meter) CompileTime(ctx context.Context, p *suite.Program, through pipel
 	return b.Time, nil
 }
 
+func (m *Meter) newBuild(p *suite.Program) *Build {
+	return &Build{Program: p, Kind: m.KindOf(p), Compilers: map[string]string{}}
+}
+
+func (m *Meter) compile(ctx context.Context, p *suite.Program, v Variant) (b *Build, err error) {
+	b = m.newBuild(p)
+	if b.Kind == AsModule {
+		err = m.buildModule(ctx, b, v)
+	} else {
+		err = m.buildExecutable(ctx, b, v, nil)
+	}
+	if err != nil {
+		b.Discard()
+		return nil, err
+	}
+	return b, nil
+}
+
 // Discard frees the build's files sooner than [Meter.Close] would. It cannot be run afterwards.
 func (b *Build) Discard() {
-	if b.dir != "" {
-		_ = os.RemoveAll(b.dir)
-	}
+	_ = os.RemoveAll(b.native.dir)
+	_ = os.RemoveAll(b.counting.dir)
 }
 
-func (m *Meter) compile(ctx context.Context, p *suite.Program, through pipeline.Pipeline) (*Build, error) {
-	if m.isReal(p) {
-		return m.realBuild(ctx, p, through, nil)
+// imageOf returns the build as a native program, and links a module the first time.
+func (m *Meter) imageOf(ctx context.Context, b *Build, counting bool) (image, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	wanted := &b.native
+	if counting {
+		wanted = &b.counting
 	}
-	text, err := m.Module(ctx, p)
+	if wanted.dir != "" {
+		return *wanted, nil
+	}
+	dir, err := m.newDir()
 	if err != nil {
-		return nil, err
+		return image{}, err
 	}
-	// Starting the plugins is not the pipeline's work.
-	if err := m.host.Check(ctx, through.Steps); err != nil {
-		return nil, err
+	if counting {
+		b.functions, err = m.linkCounting(ctx, b, dir)
+	} else {
+		err = m.link(ctx, b.Program, b.module, dir)
 	}
-	name := p.File
-	if suite.LanguageOf(name) != suite.IR {
-		name = "the IR of " + name
+	if err == nil {
+		*wanted = image{dir: dir, run: executable}
 	}
-	began := time.Now()
-	result, err := m.host.Run(ctx, host.Request{Name: name, Text: text, Steps: through.Steps})
-	if err != nil {
-		return nil, err
-	}
-	return &Build{Program: p, Time: time.Since(began), Module: result.Bytes()}, nil
-}
-
-func moduleSize(name string, text []byte) (size int64, err error) {
-	module, err := ir.Parse(name, text)
-	if err != nil {
-		return 0, err
-	}
-	for f := range module.Funcs() {
-		for v := range f.Instrs() {
-			if interp.IsCounted(v) {
-				size++
-			}
-		}
-	}
-	return size, nil
-}
-
-// codeSize returns the bytes of machine code in an ELF file, or the size of any other.
-func codeSize(path string) (size int64, err error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0, fmt.Errorf("the build made no %s", filepath.Base(path))
-	}
-	program, err := elf.Open(path)
-	if err != nil {
-		return info.Size(), nil
-	}
-	defer program.Close()
-	for _, section := range program.Sections {
-		if section.Flags&elf.SHF_EXECINSTR != 0 {
-			size += int64(section.Size)
-		}
-	}
-	return size, nil
+	return *wanted, err
 }

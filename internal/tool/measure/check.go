@@ -2,24 +2,31 @@ package measure
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/llpass/llpass/internal/tool/results"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
 
-// Check returns an error if a run of p failed, or did not do what is expected of
-// p, or else differs from base, unless that is nil.
-func Check(p *suite.Program, got, base *Outcome) error {
+// Check returns an error if a run of a workload failed, or did not do what is
+// expected, or else differs from base, unless that is nil.
+func Check(w *suite.Workload, got, base *Outcome) error {
 	if got.Failure != "" {
-		return fmt.Errorf("%s", got.Failure)
+		return errors.New(got.Failure)
+	}
+	if base != nil && base.Overlooked == "" && got.Overlooked != "" {
+		return errors.New(got.Overlooked)
 	}
 	var output *Output
-	if p.Output != nil {
-		output = outputOf(p.Output)
+	if w.Output != nil {
+		expected := newCapture(outputLimit, w.Mask)
+		_, _ = expected.Write(w.Output)
+		output = new(expected.output())
 	}
-	status := p.Status
+	status := w.Status
 	outputFrom, statusFrom := "expected", "expected"
 	if base != nil && output == nil {
 		output, outputFrom = &base.Output, "baseline"
@@ -55,5 +62,9 @@ func indented(said []byte) string {
 	if len(said) == 0 {
 		return ""
 	}
-	return "\n  " + strings.ReplaceAll(string(said), "\n", "\n  ")
+	var b strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(string(said), "\t", "    ")) {
+		b.WriteString("\n  " + results.Printable(strings.TrimRight(line, "\r\n")))
+	}
+	return b.String()
 }

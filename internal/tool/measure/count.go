@@ -1,70 +1,102 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"hash"
-	"path/filepath"
-	"strconv"
 	"sync/atomic"
 	"time"
 
 	"github.com/llpass/llpass/internal/sys/proc"
+	"github.com/llpass/llpass/internal/tool/suite"
 )
 
-// An Outcome is what a program did when it ran.
-type Outcome struct {
+// A Run asks for one run of a build.
+type Run struct {
+	Build *Build
+	// Workload is by default the one that the program is measured on.
+	Workload *suite.Workload
+	// Cycles asks for misses and cycles too, which only the machine counters give.
+	Cycles bool
+	// MaxSteps, unless 0, stops the interpreter after that many instructions.
+	MaxSteps int64
+}
+
+// Work returns the workload of the run.
+func (r Run) Work() *suite.Workload { return cmp.Or(r.Workload, &r.Build.Program.Workload) }
+
+// key is the same for runs that must come out the same.
+func (r Run) key() string {
+	w := r.Work()
+	return fmt.Sprintf("%q %s %q %q %x %v", r.Build.Program.Name, r.Build.Digest, w.Args, w.Mask, sha256.Sum256(w.Input), r.Cycles)
+}
+
+// A Cost is what running some code took. What the counter cannot tell is 0.
+type Cost struct {
 	Instructions int64
-	// Functions holds the instructions of each function that ran, if Options.ByFunction is set.
-	Functions map[string]int64
+	BranchMisses int64
+	CacheMisses  int64 // in the last level
+	Cycles       int64
+}
+
+func (c Cost) plus(d Cost) Cost {
+	return Cost{c.Instructions + d.Instructions, c.BranchMisses + d.BranchMisses, c.CacheMisses + d.CacheMisses, c.Cycles + d.Cycles}
+}
+
+// An Outcome is what a program did when it ran, with all its threads and processes.
+type Outcome struct {
+	Cost
+	// Functions holds the cost of each function that ran, if Options.ByFunction is set.
+	Functions map[string]Cost
 	Output    Output
-	// Stderr is the start of the program's messages, which are not compared.
+	// Stderr is the end of the program's messages, which are not compared.
 	Stderr []byte
 	Status int
+
 	// Failure says why the program did not run to its end, if it did not.
 	Failure string
+	// Killed says that the failure was a signal that usually comes from outside.
+	Killed bool
+	// Overlooked is a misaligned access, or the like, that the interpreter let pass.
+	// It is a fault only if the baseline has none.
+	Overlooked string
+	// Forks says that valgrind saw it fork or exec.
+	Forks bool
 }
 
-// Output stands for what a program printed.
-type Output struct {
-	Head []byte
-	Sum  [sha256.Size]byte
+func (o *Outcome) add(function string, cost Cost) {
+	if cost == (Cost{}) {
+		return
+	}
+	if o.Functions == nil {
+		o.Functions = map[string]Cost{}
+	}
+	o.Cost = o.plus(cost)
+	o.Functions[function] = o.Functions[function].plus(cost)
 }
 
-// A capture keeps the start of what is written to it, and a digest of all.
-type capture struct {
-	head   []byte
-	limit  int
-	digest hash.Hash
+// fail records err, unless it is nil or the program has failed already.
+func (o *Outcome) fail(err error) {
+	if err != nil && o.Failure == "" {
+		o.Failure = err.Error()
+	}
 }
 
-func newCapture(limit int) *capture { return &capture{limit: limit, digest: sha256.New()} }
-
-const outputLimit, stderrLimit = 256 << 10, 4 << 10
-
-func (c *capture) Write(data []byte) (int, error) {
-	c.head = append(c.head, data[:min(len(data), c.limit-len(c.head))]...)
-	return c.digest.Write(data)
-}
-
-func (c *capture) output() Output { return Output{c.head, [sha256.Size]byte(c.digest.Sum(nil))} }
-
-func outputOf(printed []byte) *Output {
-	return &Output{printed[:min(len(printed), outputLimit)], sha256.Sum256(printed)}
-}
-
-// Count runs the builds, on all cores or on the hosts, and returns an outcome for
-// each. Builds with the same digest run once, and share their outcome. A program
-// that fails is no error: see [Check]. Progress may be nil.
-func (m *Meter) Count(ctx context.Context, builds []*Build, progress func(done, total int)) ([]*Outcome, error) {
-	var distinct []*Build
+// Count does the runs, on all cores or on the hosts, and returns an outcome for
+// each. Runs of the same code on the same workload are done once, and share their
+// outcome. A program that fails is no error: see [Check]. Progress may be nil.
+func (m *Meter) Count(ctx context.Context, runs []Run, progress func(done, total int)) ([]*Outcome, error) {
+	var distinct []Run
 	index := map[string]int{}
-	for _, b := range builds {
-		if _, ok := index[b.Digest]; !ok {
-			index[b.Digest] = len(distinct)
-			distinct = append(distinct, b)
+	places := make([]int, len(runs))
+	for i, run := range runs {
+		key := run.key()
+		if _, ok := index[key]; !ok {
+			index[key] = len(distinct)
+			distinct = append(distinct, run)
 		}
+		places[i] = index[key]
 	}
 	var finished atomic.Int64
 	done := func() {
@@ -73,14 +105,9 @@ func (m *Meter) Count(ctx context.Context, builds []*Build, progress func(done, 
 		}
 	}
 	jobs, counted := make([]*job, len(distinct)), make([]*Outcome, len(distinct))
-	defer func() {
-		for _, j := range jobs {
-			j.discard()
-		}
-	}()
-	err := proc.Each(ctx, 0, len(distinct), func(i int) (err error) {
-		if jobs[i], err = m.newJob(ctx, distinct[i]); err != nil {
-			return fmt.Errorf("%s: %w", distinct[i].Program.Name, err)
+	err := proc.Each(ctx, m.Jobs(), len(distinct), func(i int) (err error) {
+		if jobs[i], err = m.newJob(ctx, distinct[i], m.options.Counter); err != nil {
+			return fmt.Errorf("%q: %w", distinct[i].Build.Program.Name, err)
 		}
 		if m.options.Hosts == "" {
 			counted[i], err = jobs[i].run(ctx)
@@ -94,64 +121,58 @@ func (m *Meter) Count(ctx context.Context, builds []*Build, progress func(done, 
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]*Outcome, len(builds))
-	for i, b := range builds {
-		outcomes[i] = counted[index[b.Digest]]
+	outcomes := make([]*Outcome, len(runs))
+	for i, run := range runs {
+		outcomes[i] = counted[places[i]]
+		if outcomes[i].Forks {
+			m.forking.Store(run.Build.Program, true)
+		}
 	}
 	return outcomes, nil
 }
 
 // newJob does here whatever needs a compiler, so that every host runs the same code.
-func (m *Meter) newJob(ctx context.Context, b *Build) (*job, error) {
-	p := b.Program
+func (m *Meter) newJob(ctx context.Context, run Run, counter string) (*job, error) {
+	b, w := run.Build, run.Work()
 	j := &job{
-		Counter: m.options.Counter, Name: p.Name, Args: p.Args, Input: p.Input,
-		MaxSteps: b.MaxSteps, Timeout: m.options.Timeout, ByFunction: m.options.ByFunction,
+		Counter: counter, CounterVersion: m.counterVersion,
+		ByFunction: m.options.ByFunction, Mangled: m.options.Mangled, Cycles: run.Cycles,
+		Name: b.Program.Name, Args: w.Args, Input: w.Input, Mask: w.Mask,
+		MaxSteps: run.MaxSteps, Timeout: m.options.Timeout,
 	}
-	if version, ok := m.tools.Load(j.Counter); ok {
-		j.CounterVersion = version.(string)
-	}
-	switch {
-	case j.Counter == Interp:
-		j.Module = b.Module
-		return j, nil
-	case b.Module == nil:
-		j.dir, j.Run = b.dir, b.run
+	if counter == Interp {
+		j.Module = b.module
 		return j, nil
 	}
-	var err error
-	if j.dir, err = m.newDir(); err != nil {
+	image, err := m.imageOf(ctx, b, counter == Native)
+	if err != nil {
 		return nil, err
 	}
-	j.Run, j.ownsDir = executable, true
-	if j.Counter != Native {
-		return j, m.link(ctx, p, b.Module, j.dir)
-	}
-	var counting []byte
-	if counting, j.Functions, err = instrument(p.Name, b.Module); err != nil {
-		return nil, err
-	}
-	if err := writeFiles(j.dir, []file{{"runtime.c", 0o600, []byte(countingRuntime)}}); err != nil {
-		return nil, err
-	}
-	return j, m.link(ctx, p, counting, j.dir, "-O0", "-DFUNCTIONS="+strconv.Itoa(len(j.Functions)), "-x", "c", filepath.Join(j.dir, "runtime.c"))
+	j.dir, j.Run = image.dir, image.run
+	j.Libraries = image.libraries
+	j.Functions = b.functions
+	_, j.Forks = m.forking.Load(b.Program)
+	return j, nil
 }
 
-// RunTime runs the build natively, and returns how long that took. Calls for
-// one build must not overlap.
-func (m *Meter) RunTime(ctx context.Context, b *Build) (time.Duration, error) {
-	if b.dir == "" {
-		dir, err := m.newDir()
-		if err != nil {
-			return 0, err
-		}
-		if err := m.link(ctx, b.Program, b.Module, dir); err != nil {
-			return 0, err
-		}
-		b.dir, b.run = dir, executable
+// RunTime runs a build natively, and returns how long that took.
+func (m *Meter) RunTime(ctx context.Context, run Run) (time.Duration, error) {
+	return m.runPlain(ctx, run)
+}
+
+// runPlain runs a build here, under no counter, and checks what it does.
+func (m *Meter) runPlain(ctx context.Context, run Run, env ...string) (took time.Duration, err error) {
+	j, err := m.newJob(ctx, run, "")
+	if err != nil {
+		return 0, err
 	}
-	j := &job{Run: b.run, Args: b.Program.Args, Input: b.Program.Input, Timeout: m.options.Timeout, dir: b.dir}
-	began := time.Now()
-	outcome := j.execute(ctx, nil, nil)
-	return time.Since(began), Check(b.Program, outcome, nil)
+	outcome, err := j.inCopy(func(dir, _ string) (*Outcome, error) {
+		outcome := j.execute(ctx, dir, nil, env)
+		took = j.took
+		return outcome, ctx.Err()
+	})
+	if err != nil {
+		return 0, err
+	}
+	return took, Check(run.Work(), outcome, nil)
 }

@@ -15,8 +15,6 @@ import (
 	"strconv"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/proc"
 )
@@ -26,9 +24,12 @@ const WorkerCommand = "measure"
 
 // The worker's modes. The first has a version, as two releases may meet.
 const (
-	countMode = "count-v1"
+	countMode = "count-v2"
 	peakMode  = "peak"
 )
+
+// The limits on a list of hosts, and on the files that a job takes to one, in bytes.
+const maxHosts, maxSent = 1 << 20, 512 << 20
 
 // A job goes to a worker as one line, and its answer comes back as one, among
 // whatever the host's login scripts print.
@@ -57,12 +58,12 @@ func decodeLine(line string, value any) error {
 }
 
 func checkHosts(path string) error {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, maxHosts)
 	if err != nil {
-		return files.ReadError(path, err)
+		return err
 	}
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		if login := strings.TrimSpace(line); login != "" && login[0] != '#' {
 			if _, err := exec.LookPath("parallel"); err != nil {
 				return errors.New("-hosts needs GNU parallel on PATH (Debian: parallel)")
 			}
@@ -82,7 +83,8 @@ func (m *Meter) runOnHosts(ctx context.Context, jobs []*job, outcomes []*Outcome
 		if err != nil {
 			return err
 		}
-		if fruitless++; left < before {
+		fruitless++
+		if left < before {
 			fruitless = 0
 		}
 		if fruitless == patience {
@@ -106,14 +108,9 @@ func (m *Meter) parallel(ctx context.Context, jobs []*job, outcomes []*Outcome, 
 	if dropDead {
 		args = append(args, "--filter-hosts")
 	}
-	// A host that has llpass where this one does needs nothing on its PATH.
-	worker := shellescape.QuoteCommand([]string{"llpass", WorkerCommand, countMode})
-	if path, err := exec.LookPath(m.options.Llpass); err == nil {
-		path = shellescape.Quote(absolute(path))
-		worker = fmt.Sprintf("if test -x %s; then %[1]s %s %s; else %s; fi", path, WorkerCommand, countMode, worker)
-	}
 	var said bytes.Buffer
-	cmd := proc.Foreground(ctx, "parallel", append(args, worker)...) // ssh may ask for a passphrase
+	cmd := proc.Foreground(ctx, "parallel", append(args, m.workerCommand())...) // ssh may ask for a passphrase
+	cmd.Env = append(os.Environ(), "TMPDIR="+m.tempDir())
 	cmd.Stdin, cmd.Stderr = input, &said
 	answers, err := cmd.StdoutPipe()
 	if err != nil {
@@ -137,6 +134,26 @@ func (m *Meter) parallel(ctx context.Context, jobs []*job, outcomes []*Outcome, 
 	return said.Bytes(), ctx.Err()
 }
 
+// workerCommand returns a command that means the same in sh, csh and fish, as it
+// goes through the login shells here and on the host. They agree only on simple
+// words and single quotes, so the path's other characters are spelt in octal.
+func (m *Meter) workerCommand() string {
+	path := "llpass"
+	if found, err := exec.LookPath(m.options.Llpass); err == nil {
+		path = absolute(found)
+	}
+	var spelt strings.Builder
+	for _, c := range []byte(path) {
+		if 'a' <= c && c <= 'z' || c == '/' {
+			spelt.WriteByte(c)
+		} else {
+			fmt.Fprintf(&spelt, `\%03o`, c)
+		}
+	}
+	// A host that has llpass where this one does needs nothing on its PATH.
+	return fmt.Sprintf(`sh -c 'p=$(printf "%s"); test -x "$p" || p=llpass; exec "$p" %s %s'`, &spelt, WorkerCommand, countMode)
+}
+
 // writeJobs returns an open file with a line for each job that has no outcome.
 func (m *Meter) writeJobs(jobs []*job, outcomes []*Outcome) (input *os.File, longest int64, err error) {
 	dir, err := m.newDir()
@@ -152,8 +169,9 @@ func (m *Meter) writeJobs(jobs []*job, outcomes []*Outcome) (input *os.File, lon
 			continue
 		}
 		sent := *jobs[i]
-		if sent.ID = i; sent.dir != "" {
-			sent.Files, err = readFiles(sent.dir)
+		sent.ID = i
+		if sent.dir != "" {
+			sent.Files, err = packFolder(sent.dir)
 		}
 		if err == nil {
 			err = encodeLine(input, &sent)
@@ -187,7 +205,7 @@ func Work(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	if len(args) != 1 || args[0] != countMode {
 		return fmt.Errorf("this worker speaks %s, not %q: install the same llpass on every host", countMode, args)
 	}
-	line, err := io.ReadAll(stdin)
+	line, err := files.ReadAll("the job", stdin, 4<<30)
 	if err != nil {
 		return err
 	}
@@ -218,7 +236,7 @@ func (j *job) runAway(ctx context.Context) (outcome *Outcome, err error) {
 	}
 	defer remove()
 	j.dir = dir
-	if err := writeFiles(j.dir, j.Files); err != nil {
+	if err := unpackFolder(j.dir, j.Files); err != nil {
 		return nil, err
 	}
 	return j.run(ctx)

@@ -1,34 +1,90 @@
 package measure
 
 import (
+	"context"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strconv"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
-// countsVariable names the file to which an instrumented program writes its counts.
-const countsVariable = "LLPASS_COUNTS"
+// countsFile, beside an instrumented program, holds a 64-bit count for each function.
+const countsFile = executable + ".counts"
 
-// countingRuntime is linked with an instrumented module. Its destructor has the
-// priority that runs last, and writes a line for each function.
-const countingRuntime = `#include <stdio.h>
+// countingRuntime is linked with an instrumented module. The counts are a shared
+// mapping of their file, so they add up through fork and exec, and survive _exit.
+const countingRuntime = `#include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
-static long long counts[FUNCTIONS + 1];
+static long long *counts;
 
-void __llpass_count(int function, int n) { __atomic_fetch_add(&counts[function], n, __ATOMIC_RELAXED); }
+// The program may have changed its folder and its environment before an exec.
+static long long *mapCounts(void) {
+  char path[4200] = {0};
+#ifdef __APPLE__
+  _NSGetExecutablePath(path, &(uint32_t){4096});
+#else
+  readlink("/proc/self/exe", path, 4096);
+#endif
+  int file = open(strcat(path, ".counts"), O_RDWR);
+  void *mapped = mmap(NULL, 8 * (FUNCTIONS + 1), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (mapped == MAP_FAILED)
+    abort();
+  close(file);
+  return mapped;
+}
 
-__attribute__((destructor(101))) static void report(void) {
-  const char *path = getenv("` + countsVariable + `");
-  FILE *file = path ? fopen(path, "w") : NULL;
-  for (int i = 0; file && i < FUNCTIONS; i++)
-    fprintf(file, "%lld\n", counts[i]);
-  if (file)
-    fclose(file);
+void __llpass_count(int function, int n) {
+  if (!counts)
+    counts = mapCounts();
+  __atomic_fetch_add(&counts[function], n, __ATOMIC_RELAXED);
 }
 `
+
+// linkCounting makes the program in dir from a module, so that it counts its own
+// instructions. It returns the names of its functions in the order of the counts.
+func (m *Meter) linkCounting(ctx context.Context, b *Build, dir string) ([]string, error) {
+	counting, functions, err := instrument(b.Program.Name, b.module)
+	if err != nil {
+		return nil, err
+	}
+	runtime := filepath.Join(dir, "runtime.c")
+	err = errors.Join(
+		os.WriteFile(runtime, []byte(countingRuntime), 0o600),
+		os.WriteFile(filepath.Join(dir, countsFile), make([]byte, 8*(len(functions)+1)), 0o600))
+	if err != nil {
+		return nil, err
+	}
+	return functions, m.link(ctx, b.Program, counting, dir, "-O0", "-DFUNCTIONS="+strconv.Itoa(len(functions)), "-x", "c", runtime)
+}
+
+// countNatively runs an instrumented program.
+func (j *job) countNatively(ctx context.Context, dir string) (*Outcome, error) {
+	outcome := j.execute(ctx, dir, nil, nil)
+	size := 8 * (len(j.Functions) + 1)
+	counts, _ := files.Read(filepath.Join(dir, countsFile), int64(size))
+	if len(counts) != size {
+		outcome.fail(errors.New("damaged the file of its own counts"))
+		return outcome, nil
+	}
+	for i, function := range j.Functions {
+		outcome.add(function, Cost{Instructions: int64(binary.NativeEndian.Uint64(counts[8*i:]))})
+	}
+	return outcome, nil
+}
 
 // instrument returns a module that counts the instructions it executes, as the
 // interpreter would, and the names of its functions in the order of the counts.
@@ -60,7 +116,8 @@ func instrument(name string, text []byte) (counting []byte, functions []string, 
 					n++
 				}
 				ir.Before(v).Call(count, index, ir.Int(ir.I32, n))
-				if n = 0; mustTail {
+				n = 0
+				if mustTail {
 					break
 				}
 			}

@@ -10,25 +10,38 @@ import (
 	"github.com/llpass/llpass/internal/interp"
 )
 
+// interpret is as strict as the program allows, and notes what it had to overlook.
 func (j *job) interpret(ctx context.Context) (*Outcome, error) {
 	module, err := ir.Parse(j.Name, j.Module)
 	if err != nil {
 		return nil, err
 	}
+	strict, undefined := j.interpretWith(ctx, module, interp.Strict)
+	if !undefined {
+		return strict, nil
+	}
+	outcome, _ := j.interpretWith(ctx, module, interp.Normal)
+	outcome.Overlooked = strict.Failure
+	return outcome, nil
+}
+
+// interpretWith also reports whether the program stopped on undefined behaviour.
+func (j *job) interpretWith(ctx context.Context, module *ir.Module, rigor interp.Rigor) (_ *Outcome, undefined bool) {
 	limited, cancel := context.WithTimeout(ctx, j.Timeout)
 	defer cancel()
-	stdout, stderr := newCapture(outputLimit), newCapture(stderrLimit)
+	stdout, stderr := newCapture(outputLimit, j.Mask), &tail{}
 	result, err := interp.Load(module).Main(append([]string{"./" + executable}, j.Args...), interp.Options{
-		Stdin: bytes.NewReader(j.Input), Stdout: stdout, Stderr: stderr, MaxSteps: j.MaxSteps, Context: limited,
+		Stdin: bytes.NewReader(j.Input), Stdout: stdout, Stderr: stderr, MaxSteps: j.MaxSteps, Context: limited, Rigor: rigor,
 	})
-	outcome := &Outcome{Output: stdout.output(), Stderr: stderr.head, Status: int(uint8(result.Exit))}
+	outcome := &Outcome{Output: stdout.output(), Stderr: stderr.last, Status: int(uint8(result.Exit))}
 	if j.ByFunction {
 		for _, f := range result.Functions() {
-			outcome.add(f.Name, f.Instructions)
+			outcome.add(f.Name, Cost{Instructions: f.Instructions})
 		}
 	}
 	outcome.Instructions = result.Instructions
-	switch stopped, _ := errors.AsType[*interp.Error](err); {
+	stopped, _ := errors.AsType[*interp.Error](err)
+	switch {
 	case err == nil:
 	case limited.Err() != nil:
 		outcome.Failure = j.tooSlow()
@@ -37,5 +50,5 @@ func (j *job) interpret(ctx context.Context) (*Outcome, error) {
 	default:
 		outcome.Failure = err.Error()
 	}
-	return outcome, ctx.Err()
+	return outcome, stopped != nil && stopped.Kind == interp.Undefined
 }

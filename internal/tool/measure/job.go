@@ -2,7 +2,6 @@ package measure
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/llpass/llpass/internal/sys/proc"
@@ -19,13 +18,13 @@ import (
 
 // A job is one run of a program under a counter. Its exported fields travel to other hosts.
 type job struct {
-	ID                      int
-	Counter, CounterVersion string
-	ByFunction              bool
-	Name                    string
-	Args                    []string
-	Input                   []byte
-	Timeout                 time.Duration
+	ID                          int
+	Counter, CounterVersion     string
+	ByFunction, Mangled, Cycles bool
+	Name                        string
+	Args, Mask                  []string
+	Input                       []byte
+	Timeout                     time.Duration
 
 	// For the interpreter:
 	Module   []byte
@@ -33,46 +32,31 @@ type job struct {
 
 	// For the other counters: a program in a folder, which travels as Files.
 	Run       string
-	Files     []file
+	Libraries []string
+	Files     []entry
 	Functions []string // of an instrumented program
+	Forks     bool     // it is known to fork or exec
 
-	dir     string
-	ownsDir bool
-}
-
-func (j *job) discard() {
-	if j != nil && j.ownsDir {
-		_ = os.RemoveAll(j.dir)
-	}
+	dir  string
+	took time.Duration // by the last call of execute
 }
 
 // run returns an error only if the fault is not the program's.
-func (j *job) run(ctx context.Context) (*Outcome, error) {
-	if j.Counter == Interp {
-		return j.interpret(ctx)
+func (j *job) run(ctx context.Context) (outcome *Outcome, err error) {
+	switch j.Counter {
+	case Interp:
+		outcome, err = j.interpret(ctx)
+	case Native:
+		outcome, err = j.inCopy(func(dir, _ string) (*Outcome, error) { return j.countNatively(ctx, dir) })
+	case Perf:
+		outcome, err = j.countByPerf(ctx)
+	case Valgrind:
+		outcome, err = j.countByValgrind(ctx)
+	default:
+		err = fmt.Errorf("unknown counter %q", j.Counter)
 	}
-	scratch, remove, err := proc.Scratch()
 	if err != nil {
 		return nil, err
-	}
-	defer remove()
-	counts := filepath.Join(scratch, "counts")
-	var outcome *Outcome
-	switch j.Counter {
-	case Native:
-		outcome = j.execute(ctx, nil, []string{countsVariable + "=" + counts})
-		err = outcome.readNative(counts, j.Functions)
-	case Perf:
-		outcome = j.execute(ctx, perfCommand(counts), nil)
-		err = outcome.readPerf(counts)
-	case Valgrind:
-		outcome = j.execute(ctx, valgrindCommand(scratch), nil)
-		err = outcome.readCachegrind(scratch)
-	default:
-		return nil, fmt.Errorf("unknown counter %q", j.Counter)
-	}
-	if err != nil {
-		outcome.Failure = cmp.Or(outcome.Failure, err.Error())
 	}
 	if !j.ByFunction {
 		outcome.Functions = nil
@@ -80,128 +64,66 @@ func (j *job) run(ctx context.Context) (*Outcome, error) {
 	return outcome, ctx.Err()
 }
 
-// execute runs the program after prefix. It gets no environment but env, which
-// would show in the count.
-func (j *job) execute(ctx context.Context, prefix, env []string) *Outcome {
+// inCopy calls run with a copy of the program's folder, so that no run sees what
+// another wrote, and with an empty folder for the counter.
+func (j *job) inCopy(run func(dir, counts string) (*Outcome, error)) (*Outcome, error) {
+	scratch, remove, err := proc.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+	dir, counts := filepath.Join(scratch, "run"), filepath.Join(scratch, "counts")
+	if err := errors.Join(os.Mkdir(dir, 0o700), os.Mkdir(counts, 0o700)); err != nil {
+		return nil, err
+	}
+	if err := copyFolder(dir, j.dir); err != nil {
+		return nil, err
+	}
+	return run(dir, counts)
+}
+
+// path is how the program is started.
+func (j *job) path() string { return "./" + filepath.ToSlash(filepath.Clean(j.Run)) }
+
+// execute runs the program in dir, after prefix. It gets no more environment than
+// it needs, as that would show in the count.
+func (j *job) execute(ctx context.Context, dir string, prefix, env []string) *Outcome {
 	ctx, cancel := context.WithTimeout(ctx, j.Timeout)
 	defer cancel()
-	args := slices.Concat(prefix, []string{"./" + filepath.ToSlash(filepath.Clean(j.Run))}, j.Args)
-	stdout, stderr := newCapture(outputLimit), newCapture(stderrLimit)
+	args := slices.Concat(prefix, []string{j.path()}, j.Args)
+	stdout, stderr := newCapture(outputLimit, j.Mask), &tail{}
 	cmd := proc.Command(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Env = j.dir, append([]string{}, env...)
+	cmd.Dir = dir
+	cmd.Env = append([]string{}, env...)
+	if len(j.Libraries) > 0 { // or the system's library of the same name might be measured
+		cmd.Env = append(cmd.Env, "LD_LIBRARY_PATH="+strings.Join(j.Libraries, ":"))
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(j.Input), stdout, stderr
+	began := time.Now()
 	err := cmd.Run()
-	outcome := &Outcome{Output: stdout.output(), Stderr: stderr.head}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
-		outcome.Status = exit.ExitCode()
-	} else if err != nil && ctx.Err() != nil {
+	j.took = time.Since(began)
+
+	outcome := &Outcome{Output: stdout.output(), Stderr: stderr.last}
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
 		outcome.Failure = j.tooSlow()
-	} else if err != nil {
-		outcome.Failure = fmt.Sprintf("did not finish (%v)%s", err, indented(stderr.head))
+	case exited && exit.ExitCode() > 0:
+		outcome.Status = exit.ExitCode()
+	case exited:
+		outcome.diedOf(exit.Sys().(syscall.WaitStatus).Signal())
+	default:
+		outcome.Failure = fmt.Sprintf("did not start (%v)", err)
 	}
 	return outcome
 }
 
+func (o *Outcome) diedOf(signal syscall.Signal) {
+	o.Failure = fmt.Sprintf("did not finish (signal: %v)%s", signal, indented(o.Stderr))
+	o.Killed = slices.Contains([]syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP}, signal)
+}
+
 func (j *job) tooSlow() string {
 	return fmt.Sprintf("did not finish within %v; -run-timeout allows more", j.Timeout)
-}
-
-func (o *Outcome) add(function string, n int64) {
-	if o.Functions == nil {
-		o.Functions = map[string]int64{}
-	}
-	if o.Instructions += n; n > 0 {
-		o.Functions[function] += n
-	}
-}
-
-func (o *Outcome) readNative(path string, functions []string) error {
-	text, _ := os.ReadFile(path)
-	counts := strings.Fields(string(text))
-	if len(counts) != len(functions) {
-		return errors.New("left no count: it must return from main or call exit")
-	}
-	for i, count := range counts {
-		n, err := strconv.ParseInt(count, 10, 64)
-		if err != nil {
-			return err
-		}
-		o.add(functions[i], n)
-	}
-	return nil
-}
-
-func perfCommand(output string) []string {
-	return []string{"perf", "stat", "-x", ",", "-e", "instructions:u", "-o", output, "--"}
-}
-
-// perfWorks reports whether perf is there and can count, which in many virtual machines it cannot.
-func perfWorks(ctx context.Context) bool {
-	dir, remove, err := proc.Scratch()
-	if err != nil {
-		return false
-	}
-	defer remove()
-	counts := filepath.Join(dir, "counts")
-	args := append(perfCommand(counts), "true")
-	return proc.Command(ctx, args[0], args[1:]...).Run() == nil && new(Outcome).readPerf(counts) == nil
-}
-
-// readPerf adds up the lines, as a processor with two kinds of core has one for each.
-func (o *Outcome) readPerf(path string) error {
-	text, _ := os.ReadFile(path)
-	for line := range strings.Lines(string(text)) {
-		count, rest, _ := strings.Cut(line, ",")
-		if n, err := strconv.ParseInt(count, 10, 64); err == nil && strings.Contains(rest, "instructions") {
-			o.Instructions += n
-		}
-	}
-	if o.Instructions == 0 {
-		return fmt.Errorf("perf counted nothing%s", indented(append(text, o.Stderr...)))
-	}
-	return nil
-}
-
-func valgrindCommand(dir string) []string {
-	// Debian's valgrind is a script, whose shell would put the working directory in the environment.
-	tool := "valgrind"
-	if path, err := exec.LookPath(tool); err == nil {
-		if bare, err := exec.LookPath(path + ".bin"); err == nil {
-			tool = bare
-		}
-	}
-	dir = strings.ReplaceAll(dir, "%", "%%")
-	return []string{tool, "--tool=cachegrind", "--cache-sim=no", "--branch-sim=no", "--trace-children=yes", "--vgdb=no", "-q",
-		"--cachegrind-out-file=" + filepath.Join(dir, "counts.%p"), "--log-file=" + filepath.Join(dir, "log.%p")}
-}
-
-func (o *Outcome) readCachegrind(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	var log []byte
-	for _, entry := range entries {
-		text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			return err
-		}
-		if strings.HasPrefix(entry.Name(), "log") {
-			log = append(log, text...)
-			continue
-		}
-		function := ""
-		for line := range strings.Lines(string(text)) {
-			if name, ok := strings.CutPrefix(line, "fn="); ok {
-				function = strings.TrimSpace(name)
-			} else if words := strings.Fields(line); len(words) >= 2 && '0' <= line[0] && line[0] <= '9' {
-				n, _ := strconv.ParseInt(words[1], 10, 64)
-				o.add(function, n)
-			}
-		}
-	}
-	if o.Instructions == 0 {
-		return fmt.Errorf("valgrind counted nothing; some releases cannot run AVX-512, or need -gdwarf-4%s", indented(append(log, o.Stderr...)))
-	}
-	return nil
 }

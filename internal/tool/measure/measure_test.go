@@ -52,11 +52,11 @@ func newMeter(t *testing.T, options Options) *Meter {
 	return m
 }
 
-func buildAll(t *testing.T, m *Meter, programs []*suite.Program, through pipeline.Pipeline) []*Build {
+func buildAll(t *testing.T, m *Meter, programs []*suite.Program, through pipeline.Pipeline) []Run {
 	t.Helper()
-	var builds []*Build
+	var builds []Run
 	for _, p := range programs {
-		builds = append(builds, must(m.Build(t.Context(), p, through))(t))
+		builds = append(builds, Run{Build: must(m.Build(t.Context(), p, Variant{Pipeline: through}))(t)})
 	}
 	return builds
 }
@@ -66,7 +66,7 @@ func count(t *testing.T, m *Meter, programs []*suite.Program, through pipeline.P
 	t.Helper()
 	outcomes := must(m.Count(t.Context(), buildAll(t, m, programs, through), nil))(t)
 	for i, p := range programs {
-		if err := Check(p, outcomes[i], nil); err != nil || outcomes[i].Instructions == 0 {
+		if err := Check(&p.Workload, outcomes[i], nil); err != nil || outcomes[i].Instructions == 0 {
 			t.Fatalf("%s: %d instructions, %v", p.Name, outcomes[i].Instructions, err)
 		}
 	}
@@ -97,25 +97,25 @@ func TestRealBuildsRunThePipeline(t *testing.T) {
 	first, again := count(t, m, programs, promoted), count(t, m, programs, promoted)
 	broken := must(m.Count(t.Context(), buildAll(t, m, programs, pipeline.Pipeline{Before: halved.Steps}), nil))(t)
 	for i, p := range programs {
-		if first[i].Instructions != again[i].Instructions || first[i].Functions["main"] == 0 {
-			t.Errorf("%s: %d then %d instructions, %d in main", p.Name, first[i].Instructions, again[i].Instructions, first[i].Functions["main"])
+		if first[i].Instructions != again[i].Instructions || first[i].Functions["main"].Instructions == 0 {
+			t.Errorf("%s: %d then %d instructions, %d in main", p.Name, first[i].Instructions, again[i].Instructions, first[i].Functions["main"].Instructions)
 		}
-		if err := Check(p, broken[i], nil); err == nil || !strings.Contains(err.Error(), `got:      "54 percent\n"`) {
+		if err := Check(&p.Workload, broken[i], nil); err == nil || !strings.Contains(err.Error(), `got:      "54 percent\n"`) {
 			t.Errorf("%s: got %v, want the wrong output", p.Name, err)
 		}
 	}
-	if settings := m.Settings(); !strings.HasPrefix(settings["valgrind"], "valgrind-") || !strings.Contains(settings["clang"], "clang version") {
+	if settings := m.Settings(); !strings.HasPrefix(settings["valgrind"], "valgrind-") {
 		t.Errorf("settings: %v", settings)
 	}
 	if _, err := os.Stat("testdata/suite/tally"); err == nil {
 		t.Error("the build wrote to the suite's own folder")
 	}
-	if peak := must(m.PeakMemory(t.Context(), programs[0], promoted))(t); peak < 1<<20 || peak > 1<<31 {
+	if peak := must(m.PeakMemory(t.Context(), programs[0], Variant{Pipeline: promoted}))(t); peak < 1<<20 || peak > 1<<31 {
 		t.Errorf("peak memory: %d bytes", peak)
 	}
 
 	stale := &suite.Program{Name: "stale", Dir: "testdata/suite", Build: "true", Run: "tally"}
-	if _, err := m.Build(t.Context(), stale, none); err == nil || !strings.Contains(err.Error(), "missed the pipeline") {
+	if _, err := m.Build(t.Context(), stale, Variant{}); err == nil || !strings.Contains(err.Error(), "missed the pipeline") {
 		t.Errorf("a build that compiles nothing: %v", err)
 	}
 }
@@ -157,7 +157,7 @@ func TestProgramsThatDoNotFinish(t *testing.T) {
 			m := newMeter(t, Options{Counter: c.counter, Timeout: 200 * time.Millisecond})
 			p := &suite.Program{Name: "p", File: "p.ll", Module: []byte(c.module)}
 			outcomes := must(m.Count(t.Context(), buildAll(t, m, []*suite.Program{p}, none), nil))(t)
-			if err := Check(p, outcomes[0], nil); err == nil || !strings.Contains(err.Error(), c.want) {
+			if err := Check(&p.Workload, outcomes[0], nil); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 		})
@@ -173,8 +173,7 @@ func TestReadPerf(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "counts")
 		must(0, os.WriteFile(path, []byte(text), 0o600))(t)
-		var o Outcome
-		if err := o.readPerf(path); o.Instructions != want || (err != nil) != (want == 0) {
+		if o, err := readPerf(path); o.Instructions != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %d, %v; want %d", text, o.Instructions, err, want)
 		}
 	}

@@ -1,19 +1,18 @@
-// Package measure takes programs through pipelines, and measures the results:
-// their size, what they print and how many instructions they execute.
+// Package measure builds programs and measures them: their size, what they print,
+// and how many instructions they execute.
 //
 //	programs, err := suite.Load(paths, nil) // or suite.LoadFS(bench.Programs())
 //	m, err := measure.New(ctx, programs, options)
 //	defer m.Close()
-//	b, err := m.Build(ctx, programs[0], pipeline) // b.Size, b.Time, b.Digest
-//	outcomes, err := m.Count(ctx, []*measure.Build{base, b}, nil)
-//	err = measure.Check(programs[0], outcomes[1], outcomes[0])
+//	b, err := m.Build(ctx, programs[0], variant) // b.Size, b.Time, b.Digest
+//	outcomes, err := m.Count(ctx, []measure.Run{{Build: base}, {Build: b}}, nil)
+//	err = measure.Check(&programs[0].Workload, outcomes[1], outcomes[0])
 package measure
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -41,7 +40,8 @@ const (
 
 // Options configure a Meter.
 type Options struct {
-	// Host says where passes and pipelines come from. Its Config must be set.
+	// Host says where passes and pipelines come from. Its Config must be set. Its
+	// Jobs also limits how many programs are built or counted at once.
 	Host host.Options
 	// Llpass is the llpass binary, for builds and workers. The default is the one on PATH.
 	Llpass string
@@ -51,52 +51,79 @@ type Options struct {
 	Hosts string
 	// Timeout limits each run of a program. The default is ten minutes.
 	Timeout time.Duration
-	// ByFunction asks for Outcome.Functions, which Perf cannot give.
-	ByFunction bool
+	// ByFunction asks for Outcome.Functions, which Perf cannot give. With
+	// Mangled, they are named as their symbols are.
+	ByFunction, Mangled bool
 }
 
 // A Meter builds and runs programs. It is safe for concurrent use.
 type Meter struct {
-	options   Options
-	host      *host.Host
+	options        Options
+	counterVersion string
+	notes          []string
+	host           *host.Host
+
 	dir       string
 	dirs      atomic.Int64
 	removeDir func()
 
-	tools     sync.Map // name to version, of those that have been used
-	modules   sync.Map // program to func() ([]byte, error)
-	launchers sync.Map // stages of a pipeline to func() (*launcher, error)
+	versions  memo[string, string]         // by a tool's path
+	modules   memo[*suite.Program, []byte] // as front ends emit them
+	unpacked  memo[*suite.Program, string] // the folders that hold their archives
+	launchers memo[string, *launcher]      // by the variant, as text
+	forking   sync.Map                     // the programs that have been seen to fork or exec
 }
 
-// New returns a Meter whose counter suits programs.
+// A memo computes the value of each key once.
+type memo[K comparable, V any] struct{ once sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	once, _ := m.once.LoadOrStore(key, sync.OnceValues(compute))
+	return once.(func() (V, error))()
+}
+
+// New returns a Meter whose counter suits programs, and fetches their archives.
 func New(ctx context.Context, programs []*suite.Program, options Options) (*Meter, error) {
 	options.Llpass = cmp.Or(options.Llpass, "llpass")
 	options.Timeout = cmp.Or(options.Timeout, 10*time.Minute)
 	m := &Meter{options: options}
-	if err := m.chooseCounter(ctx, programs); err != nil {
-		return nil, err
-	}
-	if options.Hosts != "" {
-		if err := checkHosts(options.Hosts); err != nil {
-			return nil, err
-		}
-	}
 	var err error
 	if m.dir, m.removeDir, err = proc.Scratch(); err != nil {
+		return nil, err
+	}
+	if err := m.prepare(ctx, programs); err != nil {
+		m.removeDir()
 		return nil, err
 	}
 	m.host = host.New(options.Host)
 	return m, nil
 }
 
-func (m *Meter) chooseCounter(ctx context.Context, programs []*suite.Program) error {
+func (m *Meter) prepare(ctx context.Context, programs []*suite.Program) (err error) {
+	if err := m.chooseCounter(ctx, programs); err != nil {
+		return err
+	}
+	if m.options.Hosts != "" {
+		if err := checkHosts(m.options.Hosts); err != nil {
+			return err
+		}
+	}
+	if err := os.Mkdir(m.tempDir(), 0o700); err != nil {
+		return err
+	}
+	m.notes, err = suite.Fetch(ctx, programs)
+	return err
+}
+
+func (m *Meter) chooseCounter(ctx context.Context, programs []*suite.Program) (err error) {
 	counter := &m.options.Counter
 	if known := []string{Interp, Native, Machine, Perf, Valgrind}; *counter != "" && !slices.Contains(known, *counter) {
 		return fmt.Errorf("unknown counter %q%s: use one of %s", *counter, text.Hint(*counter, known), strings.Join(known, ", "))
 	}
 	if i := slices.IndexFunc(programs, func(p *suite.Program) bool { return p.Build != "" }); i >= 0 {
-		if *counter = cmp.Or(*counter, Machine); !m.countsMachine() {
-			return fmt.Errorf("%s has a build command, so there is no one module for the %s counter: use -counter=machine", programs[i].Name, *counter)
+		*counter = cmp.Or(*counter, Machine)
+		if !m.CountsMachine() {
+			return fmt.Errorf("%q has a build command, so there is no one module for the %s counter: use -counter=machine", programs[i].Name, *counter)
 		}
 	}
 	*counter = cmp.Or(*counter, Interp)
@@ -110,19 +137,13 @@ func (m *Meter) chooseCounter(ctx context.Context, programs []*suite.Program) er
 	case *counter == Machine:
 		*counter = Valgrind
 	}
-	if !m.countsMachine() {
+	if !m.CountsMachine() {
 		return nil
 	}
-	version, err := toolVersion(ctx, *counter)
-	if err != nil {
+	if m.counterVersion, err = toolVersion(ctx, *counter); err != nil {
 		return fmt.Errorf("counting machine instructions needs perf or valgrind: %w", err)
 	}
-	m.tools.Store(*counter, version)
 	return nil
-}
-
-func (m *Meter) countsMachine() bool {
-	return m.options.Counter != Interp && m.options.Counter != Native
 }
 
 // Close ends the plugins and removes every build.
@@ -137,11 +158,25 @@ func (m *Meter) Host() *host.Host { return m.host }
 // Counter returns the counter in use, which is never Machine.
 func (m *Meter) Counter() string { return m.options.Counter }
 
-// Settings returns the counter, the platform and the versions of the tools used so far.
+// CountsMachine reports whether the counter counts machine instructions.
+func (m *Meter) CountsMachine() bool {
+	return m.options.Counter != Interp && m.options.Counter != Native
+}
+
+// Estimates reports whether misses and cycles come from a simulation.
+func (m *Meter) Estimates() bool { return m.options.Counter == Valgrind }
+
+// Jobs returns how many programs to build at once, as [proc.Each] takes it.
+func (m *Meter) Jobs() int { return m.options.Host.Jobs }
+
+// Notes returns what a reader of the results should know about the programs' sources.
+func (m *Meter) Notes() []string { return m.notes }
+
+// Settings returns the counter, its version and the platform.
 func (m *Meter) Settings() map[string]string {
 	settings := map[string]string{"counter": m.options.Counter, "goos": runtime.GOOS, "goarch": runtime.GOARCH}
-	for name, version := range maps.Collect(m.tools.Range) {
-		settings[name.(string)] = version.(string)
+	if m.counterVersion != "" {
+		settings[m.options.Counter] = m.counterVersion
 	}
 	return settings
 }
@@ -151,3 +186,6 @@ func (m *Meter) newDir() (string, error) {
 	dir := filepath.Join(m.dir, fmt.Sprintf("%08d", m.dirs.Add(1)))
 	return dir, os.Mkdir(dir, 0o700)
 }
+
+// tempDir is the tools' TMPDIR, so that what they leave when they are killed goes with the Meter.
+func (m *Meter) tempDir() string { return filepath.Join(m.dir, "tmp") }

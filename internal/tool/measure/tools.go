@@ -8,16 +8,56 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
 	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
+
+// compiler returns the path of the variant's compiler for a language.
+func (v Variant) compiler(lang suite.Language) (string, error) {
+	dir, name := filepath.Split(v.Compiler)
+	namesRustc := v.namesRustc()
+	var wanted string
+	switch {
+	case lang == suite.Rust && namesRustc:
+		wanted = v.Compiler
+	case lang == suite.Rust:
+		wanted = cmp.Or(os.Getenv("RUSTC"), "rustc")
+	case lang == suite.C && (name == "" || namesRustc):
+		return llvmtool.Find("clang", 0)
+	case name == "" || namesRustc:
+		return llvmtool.Find("clang++", 0)
+	case lang == suite.C:
+		wanted = dir + strings.NewReplacer("clang++", "clang", "g++", "gcc", "c++", "cc").Replace(name)
+	default:
+		wanted = dir + strings.NewReplacer("clang++", "clang++", "clang", "clang++", "gcc", "g++", "cc", "c++").Replace(name)
+	}
+	path, err := exec.LookPath(wanted)
+	if err != nil {
+		return "", fmt.Errorf("the compiler %q is missing", wanted)
+	}
+	return absolute(path), nil
+}
+
+func (v Variant) namesRustc() bool { return strings.HasPrefix(filepath.Base(v.Compiler), "rustc") }
+
+// checkCompiler returns an error if the variant names a compiler that is missing.
+func (v Variant) checkCompiler() (err error) {
+	switch {
+	case v.namesRustc():
+		_, err = v.compiler(suite.Rust)
+	case v.Compiler != "":
+		_, err = v.compiler(suite.C)
+	}
+	return err
+}
+
+// Compiler returns the path of the compiler that a variant uses for a language.
+func (m *Meter) Compiler(_ context.Context, v Variant, lang suite.Language) (string, error) {
+	return v.compiler(lang)
+}
 
 // toolVersion returns the first line that tool --version prints.
 func toolVersion(ctx context.Context, tool string) (string, error) {
@@ -26,32 +66,27 @@ func toolVersion(ctx context.Context, tool string) (string, error) {
 	return first, err
 }
 
-// noteTool records the version of a tool that a result depends on.
-func (m *Meter) noteTool(ctx context.Context, name, path string) {
-	if _, ok := m.tools.Load(name); !ok {
-		if version, err := toolVersion(ctx, path); err == nil {
-			m.tools.Store(name, version)
-		}
+// noteCompiler records that b depends on the variant's compiler for a language.
+func (m *Meter) noteCompiler(ctx context.Context, b *Build, v Variant, lang suite.Language) {
+	name := "rustc"
+	if lang != suite.Rust {
+		name, lang = "clang", suite.C // clang++ is the same release
+	}
+	path, err := v.compiler(lang)
+	if err != nil {
+		return
+	}
+	if version, err := m.versions.get(path, func() (string, error) { return toolVersion(ctx, path) }); err == nil {
+		b.Compilers[name] = version
 	}
 }
 
-func (m *Meter) compiler(ctx context.Context, lang suite.Language) (path string, err error) {
-	name := "clang"
-	switch lang {
-	case suite.Rust:
-		name = "rustc"
-		if path, err = exec.LookPath(cmp.Or(os.Getenv("RUSTC"), name)); err != nil {
-			return "", fmt.Errorf("rustc is missing: %w", err)
-		}
-	case suite.C:
-		path, err = llvmtool.Find("clang", 0)
-	default:
-		path, err = llvmtool.Find("clang++", 0)
-	}
-	if err == nil {
-		m.noteTool(ctx, name, path)
-	}
-	return path, err
+// command returns a command that runs in dir, and leaves no temporary file behind.
+func (m *Meter) command(ctx context.Context, dir, name string, args ...string) *proc.Cmd {
+	cmd := proc.Command(ctx, name, args...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+m.tempDir())
+	return cmd
 }
 
 // runTool returns what a command prints, or an error with the end of its messages.
@@ -64,111 +99,9 @@ func runTool(cmd *proc.Cmd) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// compileCommand returns a command that runs where relative paths in the program's flags start.
-func compileCommand(ctx context.Context, p *suite.Program, compiler string, args ...string) *proc.Cmd {
-	cmd := proc.Command(ctx, compiler, args...)
-	cmd.Dir = p.Dir
-	return cmd
-}
-
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
 	}
 	return path
-}
-
-// rustFlags returns rustc's flags for the program's source, and whether that does without std.
-func rustFlags(p *suite.Program) (flags []string, bare bool, err error) {
-	text, err := os.ReadFile(p.File)
-	if err != nil {
-		return nil, false, files.ReadError(p.File, err)
-	}
-	flags = []string{"-O", "-Awarnings", "--crate-name=program"}
-	if !slices.ContainsFunc(p.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--edition") }) {
-		flags = append(flags, "--edition=2021")
-	}
-	if bare = bytes.Contains(text, []byte("#![no_std]")); bare {
-		flags = append(flags, "--crate-type=staticlib", "-Cpanic=abort", "-Clto=fat")
-	}
-	return append(flags, p.Flags...), bare, nil
-}
-
-// rustModule uses link-time optimisation to bring the library's code into the module.
-func (m *Meter) rustModule(ctx context.Context, p *suite.Program) ([]byte, error) {
-	rustc, err := m.compiler(ctx, suite.Rust)
-	if err != nil {
-		return nil, err
-	}
-	flags, bare, err := rustFlags(p)
-	if err != nil {
-		return nil, err
-	}
-	if !bare {
-		flags = append(flags, "-Clto=fat")
-	}
-	dir, err := m.newDir()
-	if err != nil {
-		return nil, err
-	}
-	flags = append(flags, "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir,link", "--out-dir="+dir, absolute(p.File))
-	if _, err := runTool(compileCommand(ctx, p, rustc, flags...)); err != nil {
-		return nil, err
-	}
-	opt, err := llvmtool.Find("opt", 0)
-	if err != nil {
-		return nil, err
-	}
-	cmd := proc.Command(ctx, opt, "-S", "-strip-debug", "-passes=internalize,globaldce", "-internalize-public-api-list=main", "program.ll")
-	cmd.Dir = dir
-	return runTool(cmd)
-}
-
-// link turns a module into the program in dir, with no optimisation but the code generator's.
-func (m *Meter) link(ctx context.Context, p *suite.Program, text []byte, dir string, more ...string) error {
-	clang, err := m.compiler(ctx, suite.CXX)
-	if err != nil {
-		return err
-	}
-	args := []string{"-w", "-O2", "-Xclang", "-disable-llvm-passes", "-x", "ir", "-", "-o", filepath.Join(dir, executable)}
-	if runtime.GOOS == "linux" {
-		// Some releases of valgrind cannot read DWARF 5, and loading libstdc++ takes over a million instructions.
-		args = append(args, "-Wl,--strip-debug,--as-needed")
-	}
-	args = append(args, more...)
-	for _, flag := range p.Flags {
-		if strings.HasPrefix(flag, "-l") || strings.HasPrefix(flag, "-L") {
-			args = append(args, flag)
-		}
-	}
-	cmd := compileCommand(ctx, p, clang, args...)
-	cmd.Stdin = bytes.NewReader(text)
-	_, err = runTool(cmd)
-	return err
-}
-
-// Module returns the program's IR, as its front end emits it.
-func (m *Meter) Module(ctx context.Context, p *suite.Program) ([]byte, error) {
-	once, _ := m.modules.LoadOrStore(p, sync.OnceValues(func() ([]byte, error) { return m.frontEnd(ctx, p) }))
-	return once.(func() ([]byte, error))()
-}
-
-func (m *Meter) frontEnd(ctx context.Context, p *suite.Program) ([]byte, error) {
-	lang := suite.LanguageOf(p.File)
-	switch {
-	case p.Module != nil:
-		return p.Module, nil
-	case p.Build != "":
-		return nil, fmt.Errorf("%s has a build command, and so no one module", p.Name)
-	case lang == suite.IR:
-		return llvmtool.ReadIR(ctx, p.File, nil)
-	case lang == suite.Rust:
-		return m.rustModule(ctx, p)
-	}
-	clang, err := m.compiler(ctx, lang)
-	if err != nil {
-		return nil, err
-	}
-	args := slices.Concat([]string{"-O2"}, p.Flags, []string{"-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", absolute(p.File)})
-	return runTool(compileCommand(ctx, p, clang, args...))
 }

@@ -1,32 +1,72 @@
 // Package suite loads the programs that a benchmark runs: modules, source files,
-// folders of those, and TOML suites.
+// folders of those, TOML suites and the published projects. It also fetches the
+// source archives that they name.
 package suite
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // A Program is something to optimise and run: a module, a source file, or a
 // folder with a command that builds it.
 type Program struct {
-	Name  string
-	Args  []string
-	Input []byte
+	Name string
+	// Workload is what the program is measured on.
+	Workload
+	// Train is another workload, for profiles and tuning, or nil.
+	Train *Workload
 
 	File   string   // a module or a source
 	Flags  []string // for the source's compiler
 	Module []byte   // File's text, if it is embedded
 
-	Dir, Build, Run string
+	// Build is a shell command that makes Run. Its folder holds Archives, and
+	// over them Embedded and a copy of Dir, where there are any.
+	Build, Run string
+	Archives   []*Archive
+	Embedded   fs.FS
+	Dir        string
+}
+
+// A Workload is one way to run a program.
+type Workload struct {
+	Args  []string
+	Input []byte
 
 	Output []byte // what it must print, or nil if that is not known
 	Status *int   // how it must exit, likewise
+	// Mask holds regular expressions. Lines of output that contain a match are not compared.
+	Mask []string
+}
+
+// Training returns the workload to take a profile from.
+func (p *Program) Training() *Workload {
+	if p.Train != nil {
+		return p.Train
+	}
+	return &p.Workload
+}
+
+// Fingerprint differs between programs of one name that were given other work,
+// or that came from other archives. It leaves out the sources in Dir, as
+// comparing two versions of those is the point.
+func (p *Program) Fingerprint() string {
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%q %x", p.Args, sha256.Sum256(p.Input))
+	for _, a := range p.Archives {
+		fmt.Fprintf(digest, " %s", a.SHA256)
+	}
+	return fmt.Sprintf("%.6x", digest.Sum(nil))
 }
 
 // A Language is what a file holds.
@@ -64,7 +104,7 @@ func LoadFS(files fs.FS) ([]*Program, error) {
 	}
 	var programs []*Program
 	for _, name := range names {
-		p := &Program{Name: strings.TrimSuffix(name, ".ll"), File: name, Status: new(0)}
+		p := &Program{Name: strings.TrimSuffix(name, ".ll"), File: name, Workload: Workload{Status: new(0)}}
 		if p.Module, err = fs.ReadFile(files, name); err != nil {
 			return nil, err
 		}
@@ -79,10 +119,15 @@ func LoadFS(files fs.FS) ([]*Program, error) {
 }
 
 // Load returns the programs in modules, source files, folders of those, and TOML
-// suites. Those that no suite describes get args.
+// suites. Those that no suite describes get args. Unless a file has that name,
+// "real" stands for the suite of published projects.
 func Load(paths, args []string) ([]*Program, error) {
 	var programs, unnamed []*Program
 	for _, path := range paths {
+		if _, err := os.Stat(path); path == realName && err != nil {
+			programs = append(programs, realPrograms()...)
+			continue
+		}
 		if filepath.Ext(path) == ".toml" {
 			suite, err := loadSuite(path)
 			if err != nil {
@@ -96,7 +141,7 @@ func Load(paths, args []string) ([]*Program, error) {
 			return nil, err
 		}
 		for _, file := range files {
-			p := &Program{File: file, Args: args}
+			p := &Program{File: file, Workload: Workload{Args: args}}
 			programs, unnamed = append(programs, p), append(unnamed, p)
 		}
 	}
@@ -109,6 +154,36 @@ func Load(paths, args []string) ([]*Program, error) {
 		seen[p.Name] = true
 	}
 	return programs, nil
+}
+
+// Pick returns the programs whose names match one of the patterns, which are as
+// for [path.Match]. With no patterns it returns all.
+func Pick(programs []*Program, patterns []string) ([]*Program, error) {
+	if len(patterns) == 0 {
+		return programs, nil
+	}
+	var picked []*Program
+	var names []string
+	used := map[string]bool{}
+	for _, p := range programs {
+		names = append(names, p.Name)
+		wanted := false
+		for _, pattern := range patterns {
+			if matches, _ := path.Match(pattern, p.Name); matches || pattern == p.Name {
+				used[pattern] = true
+				wanted = true
+			}
+		}
+		if wanted {
+			picked = append(picked, p)
+		}
+	}
+	for _, pattern := range patterns {
+		if !used[pattern] {
+			return nil, fmt.Errorf("there is no program %q%s", pattern, cmp.Or(text.Hint(pattern, names), fmt.Sprintf(" among %.300q", names[:min(len(names), 20)])))
+		}
+	}
+	return picked, nil
 }
 
 func programFiles(path string) ([]string, error) {

@@ -2,21 +2,33 @@ package suite
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
 
 	"github.com/llpass/llpass/internal/sys/files"
 )
 
 const suiteVersion = 1
 
+// The limits on what is read, in bytes.
+const (
+	maxSuite = 1 << 20
+	maxData  = 1 << 30 // an input, or an expected output
+)
+
 func loadSuite(path string) ([]*Program, error) {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, maxSuite)
 	if err != nil {
-		return nil, files.ReadError(path, err)
+		return nil, err
 	}
 	top, err := files.DecodeTOML(path, text)
 	if err != nil {
@@ -36,7 +48,7 @@ func loadSuite(path string) ([]*Program, error) {
 	}
 	var programs []*Program
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
-		f := &fields{Checker: c, at: "programs." + name, dir: filepath.Dir(path)}
+		f := &fields{Checker: c, at: "programs." + toml.Key{name}.String(), dir: filepath.Dir(path)}
 		programs = append(programs, f.program(name, tables[name]))
 	}
 	if c.Err != nil {
@@ -54,13 +66,18 @@ type fields struct {
 }
 
 func (f *fields) program(name string, value any) *Program {
-	f.table = f.Table(f.at, value, "source", "flags", "dir", "build", "run", "args", "input", "output", "status")
+	f.table = f.Table(f.at, value, "source", "flags", "dir", "archive", "build", "run",
+		"args", "input", "output", "status", "mask", "train-args", "train-input")
 	p := &Program{
-		Name: name, Args: f.list("args"), Input: f.contents("input"),
+		Name: name,
 		File: f.path("source"), Flags: f.list("flags"),
-		Dir: cmp.Or(f.path("dir"), f.dir), Build: field[string](f, "build"), Run: field[string](f, "run"),
-		Output: f.contents("output"), Status: new(int(field[int64](f, "status"))),
+		Dir: cmp.Or(f.path("dir"), f.dir), Archives: f.archives(), Build: field[string](f, "build"), Run: field[string](f, "run"),
+		Workload: Workload{
+			Args: f.list("args"), Input: f.contents("input"),
+			Output: f.contents("output"), Status: new(int(field[int64](f, "status"))), Mask: f.patterns("mask"),
+		},
 	}
+	p.Train = f.training(p.Workload)
 	switch {
 	case name == "":
 		f.Fail("programs", "a program needs a name")
@@ -70,10 +87,78 @@ func (f *fields) program(name string, value any) *Program {
 		f.Fail(f.at+".source", "want a .ll, .bc, .c, .cpp or .rs file")
 	case p.Build != "" && !filepath.IsLocal(p.Run):
 		f.Fail(f.at+".run", "want the path of a program inside the folder; its arguments go in args")
-	case p.Build != "" && p.Flags != nil, p.File != "" && f.table["dir"] != nil:
-		f.Fail(f.at, "flags goes with source, and dir with build")
+	case p.Build != "" && p.Flags != nil, p.File != "" && (f.table["dir"] != nil || p.Archives != nil):
+		f.Fail(f.at, "flags goes with source, and dir and archive with build")
 	}
 	return p
+}
+
+// training returns the measured workload with the changes for training, or nil if there are none.
+func (f *fields) training(w Workload) *Workload {
+	hasArgs, hasInput := f.table["train-args"] != nil, f.table["train-input"] != nil
+	if !hasArgs && !hasInput {
+		return nil
+	}
+	w.Output = nil
+	if hasArgs {
+		w.Args = f.list("train-args")
+	}
+	if hasInput {
+		w.Input = f.contents("train-input")
+	}
+	return &w
+}
+
+// archives reads one table, or a list of them.
+func (f *fields) archives() []*Archive {
+	at, value := f.at+".archive", f.table["archive"]
+	if _, single := value.(map[string]any); single {
+		return []*Archive{f.archive(at, value)}
+	}
+	if _, bare := value.(string); bare {
+		f.Fail(at, `want a table, such as {file = "x.tar.gz", sha256 = "..."}`)
+	}
+	var archives []*Archive
+	for i, table := range f.List(at, value) {
+		archives = append(archives, f.archive(fmt.Sprintf("%s[%d]", at, i), table))
+	}
+	return archives
+}
+
+func (f *fields) archive(at string, value any) *Archive {
+	g := &fields{Checker: f.Checker, at: at, table: f.Table(at, value, "file", "url", "debian", "sha256", "into", "keep")}
+	a := &Archive{
+		File: field[string](g, "file"), URL: field[string](g, "url"), Debian: field[string](g, "debian"),
+		SHA256: strings.ToLower(field[string](g, "sha256")), Into: field[string](g, "into"), Keep: g.list("keep"),
+	}
+	if a.File != "" && !filepath.IsAbs(a.File) {
+		a.File = filepath.Join(f.dir, a.File)
+	}
+	sum, badSum := hex.DecodeString(a.SHA256)
+	isOutside := func(path string) bool { return !filepath.IsLocal(path) }
+	switch {
+	case a.File == "" && a.URL == "":
+		f.Fail(at, "want the archive's file or url")
+	case badSum != nil || len(sum) != sha256.Size:
+		f.Fail(at+".sha256", "want the 64 hexadecimal digits that sha256sum prints")
+	case a.URL != "" && !strings.HasPrefix(a.URL, "https://") && !strings.HasPrefix(a.URL, "http://"):
+		f.Fail(at+".url", "want an https or http address")
+	case a.Debian != "" && !regexp.MustCompile(`^[a-z0-9][a-z0-9+.-]+$`).MatchString(a.Debian):
+		f.Fail(at+".debian", "want the name of a source package")
+	case isOutside(cmp.Or(a.Into, ".")) || slices.ContainsFunc(a.Keep, isOutside):
+		f.Fail(at, "into and keep want paths inside the folder")
+	}
+	return a
+}
+
+func (f *fields) patterns(key string) []string {
+	patterns := f.list(key)
+	for i, pattern := range patterns {
+		if _, err := regexp.Compile(pattern); err != nil {
+			f.Fail(fmt.Sprintf("%s.%s[%d]", f.at, key, i), "%w", err)
+		}
+	}
+	return patterns
 }
 
 func field[T any](f *fields, key string) T { return files.As[T](f.Checker, f.at+"."+key, f.table[key]) }
@@ -100,9 +185,9 @@ func (f *fields) contents(key string) []byte {
 	if path == "" {
 		return nil
 	}
-	data, err := os.ReadFile(path)
+	data, err := files.Read(path, maxData)
 	if err != nil {
-		f.Fail(f.at+"."+key, "%w", files.ReadError(path, err))
+		f.Fail(f.at+"."+key, "%w", err)
 	}
 	return data
 }

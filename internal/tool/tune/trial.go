@@ -91,7 +91,7 @@ func (t *tuner) measure(ctx context.Context, pipelines []pipeline.Pipeline, subj
 		return nil, err
 	}
 	trials := make([]Trial, len(pipelines))
-	var uncounted []*measure.Build
+	var uncounted []measure.Run
 	var owners []*subject
 	for i, b := range builds {
 		if failure := cmp.Or(failures[i/n*n:][:n]...); failure != nil {
@@ -99,10 +99,11 @@ func (t *tuner) measure(ctx context.Context, pipelines []pipeline.Pipeline, subj
 			continue
 		}
 		if _, ok := t.counted[b.Digest]; !ok {
+			run := measure.Run{Build: b}
 			if base := subjects[i%n].base; base != nil {
-				b.MaxSteps = runaway*base.Instructions + runawayExtra
+				run.MaxSteps = runaway*base.Instructions + runawayExtra
 			}
-			uncounted, owners = append(uncounted, b), append(owners, subjects[i%n])
+			uncounted, owners = append(uncounted, run), append(owners, subjects[i%n])
 		}
 	}
 	if err := t.count(ctx, uncounted, owners); err != nil {
@@ -126,7 +127,7 @@ func (t *tuner) measure(ctx context.Context, pipelines []pipeline.Pipeline, subj
 	return trials, nil
 }
 
-func (t *tuner) count(ctx context.Context, builds []*measure.Build, owners []*subject) error {
+func (t *tuner) count(ctx context.Context, builds []measure.Run, owners []*subject) error {
 	if len(builds) == 0 {
 		return nil
 	}
@@ -134,9 +135,10 @@ func (t *tuner) count(ctx context.Context, builds []*measure.Build, owners []*su
 	if err = cmp.Or(ctx.Err(), err); err != nil { // a run that was interrupted is no fault of its pipeline
 		return err
 	}
-	for i, b := range builds {
+	for i, run := range builds {
+		b := run.Build
 		m := Measurement{Digest: b.Digest, Instructions: outcomes[i].Instructions, Size: b.Size}
-		if err := measure.Check(b.Program, outcomes[i], owners[i].base); err != nil {
+		if err := measure.Check(run.Work(), outcomes[i], owners[i].base); err != nil {
 			m.Fault = firstLine(err)
 		}
 		owners[i].base, t.counted[b.Digest] = cmp.Or(owners[i].base, outcomes[i]), m
@@ -147,7 +149,7 @@ func (t *tuner) count(ctx context.Context, builds []*measure.Build, owners []*su
 // takeTime measures the compile time if anything depends on it. Nothing else runs meanwhile.
 func (t *tuner) takeTime(ctx context.Context, m *Measurement, s *subject, through pipeline.Pipeline) error {
 	for i := 0; i < timeSamples && t.usesTime(); i++ {
-		took, err := t.meter.CompileTime(ctx, s.Program, through)
+		took, err := t.meter.CompileTime(ctx, s.Program, measure.Variant{Pipeline: through})
 		if err != nil {
 			return err
 		}
@@ -166,7 +168,7 @@ func (t *tuner) build(ctx context.Context, pipelines []pipeline.Pipeline, subjec
 	n := len(subjects)
 	builds, failures := make([]*measure.Build, len(pipelines)*n), make([]error, len(pipelines)*n)
 	err := proc.Each(ctx, 0, len(builds), func(i int) (err error) {
-		if builds[i], err = t.meter.Build(ctx, subjects[i%n].Program, pipelines[i/n]); err != nil {
+		if builds[i], err = t.meter.Build(ctx, subjects[i%n].Program, measure.Variant{Pipeline: pipelines[i/n]}); err != nil {
 			failures[i] = fmt.Errorf("%s: %w", results.Printable(subjects[i%n].Name), err)
 		}
 		return nil

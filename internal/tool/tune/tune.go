@@ -153,12 +153,12 @@ func (t *tuner) chooseStart(ctx context.Context) (err error) {
 	if len(t.Start.Before)+len(t.Start.Middle)+len(t.Start.After) == 0 {
 		return nil // builds run the steps too
 	}
-	b, err := t.meter.Build(ctx, t.searched[0].Program, t.Start)
+	b, err := t.meter.Build(ctx, t.searched[0].Program, measure.Variant{Pipeline: t.Start})
 	if err != nil {
 		return fmt.Errorf("under the starting pipeline: %w", err)
 	}
 	defer b.Discard()
-	if b.Module == nil {
+	if b.Kind == measure.AsExecutable {
 		t.start, t.tunesBuild = t.Start.Middle, true
 	}
 	return nil

@@ -1,0 +1,144 @@
+package suite
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/proc"
+)
+
+// An apt downloads source packages from the mirrors that this system uses. Its
+// lists are in a scratch folder, so it needs no root and changes nothing.
+type apt struct {
+	dir     string
+	remove  func()
+	options []string
+	ready   bool
+	// failure is the first thing that went wrong. A system without apt has none.
+	failure error
+}
+
+// aptConfig drops the system's hooks, which write to the system's folders.
+const aptConfig = `#clear APT::Update::Pre-Invoke;
+#clear APT::Update::Post-Invoke;
+#clear APT::Update::Post-Invoke-Success;
+Acquire::Languages "none";
+APT::Sandbox::User "root";
+`
+
+func (a *apt) close() {
+	if a.remove != nil {
+		a.remove()
+	}
+}
+
+// upstreamArchive returns the path of a source package's original archive, without Debian's patches, or "".
+func (a *apt) upstreamArchive(ctx context.Context, name string) string {
+	if _, err := exec.LookPath("apt-get"); err != nil {
+		return ""
+	}
+	if !a.ready && a.failure == nil {
+		a.failure = a.update(ctx)
+		a.ready = a.failure == nil
+	}
+	if !a.ready {
+		return ""
+	}
+	path, err := a.download(ctx, name)
+	if a.failure == nil {
+		a.failure = err
+	}
+	return path
+}
+
+func (a *apt) download(ctx context.Context, name string) (string, error) {
+	if err := a.get(ctx, "source", "--download-only", "--only-source", name); err != nil {
+		return "", err
+	}
+	entries, err := os.ReadDir(a.dir)
+	if err != nil {
+		return "", err
+	}
+	original := regexp.MustCompile(`^` + regexp.QuoteMeta(name) + `_.*\.orig\.tar\.\w+$`)
+	for _, entry := range entries {
+		if original.MatchString(entry.Name()) {
+			return filepath.Join(a.dir, entry.Name()), nil
+		}
+	}
+	return "", fmt.Errorf("the source package %s has no original archive", name)
+}
+
+func (a *apt) update(ctx context.Context) (err error) {
+	if a.dir, a.remove, err = proc.Scratch(); err != nil {
+		return err
+	}
+	at := func(name string) string { return filepath.Join(a.dir, name) }
+	err = errors.Join(
+		os.Mkdir(at("parts"), 0o700),
+		os.MkdirAll(at("lists/partial"), 0o700),
+		os.MkdirAll(at("cache/archives/partial"), 0o700),
+		os.WriteFile(at("apt.conf"), []byte(aptConfig), 0o600))
+	if err != nil {
+		return err
+	}
+	if err := writeSourceLists(ctx, at("parts")); err != nil {
+		return err
+	}
+	a.options = []string{
+		"-qq", "-c", at("apt.conf"), "-o", "Dir::Etc::SourceList=" + os.DevNull, "-o", "Dir::Etc::SourceParts=" + at("parts"),
+		"-o", "Dir::State::Lists=" + at("lists"), "-o", "Dir::Cache=" + at("cache"),
+	}
+	// One mirror that has no sources is no reason to do without the others.
+	err = a.get(ctx, "update")
+	if lists, _ := os.ReadDir(at("lists")); len(lists) > 2 { // more than partial and lock
+		return nil
+	}
+	return err
+}
+
+func (a *apt) get(ctx context.Context, args ...string) error {
+	cmd := proc.Command(ctx, "apt-get", append(a.options, args...)...)
+	cmd.Dir = a.dir
+	cmd.Env = append(os.Environ(), "TMPDIR="+a.dir)
+	if said, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("apt-get %s failed (%w): %.1000s", strings.Join(args, " "), err, bytes.TrimSpace(said))
+	}
+	return nil
+}
+
+// writeSourceLists copies the distribution's own lists of mirrors to dir, asking for sources in place of binaries.
+func writeSourceLists(ctx context.Context, dir string) error {
+	said, err := proc.Command(ctx, "sh", "-c",
+		`eval "$(apt-config shell list Dir::Etc::SourceList/f parts Dir::Etc::SourceParts/d)"; printf '%s\n%s' "$list" "$parts"`).Output()
+	if err != nil {
+		return fmt.Errorf("apt-config failed: %w", err)
+	}
+	list, parts, _ := strings.Cut(string(said), "\n")
+	kind := regexp.MustCompile(`(?mi)^[ \t]*deb(-src)?[ \t]|^Types:.*`)
+	for name, path := range map[string]string{
+		"main.list":      list,
+		"debian.sources": filepath.Join(parts, "debian.sources"),
+		"ubuntu.sources": filepath.Join(parts, "ubuntu.sources"),
+	} {
+		text, err := files.Read(path, maxSuite)
+		if err != nil {
+			continue // each system has only some
+		}
+		wanted := "Types: deb-src"
+		if name == "main.list" {
+			wanted = "deb-src "
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), kind.ReplaceAllLiteral(text, []byte(wanted)), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}

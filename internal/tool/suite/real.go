@@ -1,0 +1,5 @@
+package suite
+
+func realPrograms() []*Program { return nil }
+
+const realName = "real"
