@@ -33,11 +33,7 @@ var ccCommand = &command{
 			if err != nil {
 				return err
 			}
-			compiler, err := launcher.Clang(ctx, in.args)
-			if err != nil {
-				return err
-			}
-			return toolStatus(ctx, compiler.Become(ctx))
+			return toolStatus(ctx, launcher.Compile(ctx, in.args))
 		}
 	},
 }
