@@ -1,8 +1,9 @@
 package analysis
 
 import (
-	"iter"
 	"strings"
+
+	"github.com/llpass/llpass/framework/ir"
 )
 
 // An accessMode is a set of the things that may be done to memory.
@@ -14,22 +15,69 @@ const (
 	modeAny = modeRead | modeWrite
 )
 
-// memoryParts visits the places in the text of a memory attribute, such as
-// "read, argmem: readwrite". The place is "" for the part that names none.
-func memoryParts(text string) iter.Seq2[string, accessMode] {
-	return func(yield func(string, accessMode) bool) {
-		for rest, more := text, true; more; {
-			var part string
-			part, rest, more = strings.Cut(rest, ",")
-			place, word, named := strings.Cut(part, ":")
-			if !named {
-				place, word = "", part
-			}
-			if !yield(strings.TrimSpace(place), modeNamed(word)) {
-				return
-			}
+// A footprint says what may be done to each kind of memory.
+type footprint struct {
+	args   accessMode // what the operands point to
+	other  accessMode // all else that the module can reach
+	errno  accessMode // which is the thread's own, but has an address
+	hidden accessMode // what only calls can reach, such as the rounding mode
+}
+
+var anyMemory = footprint{modeAny, modeAny, modeAny, modeAny}
+
+func (p footprint) all() accessMode { return p.args | p.other | p.errno | p.hidden }
+
+func (p *footprint) limit(to footprint) {
+	p.args &= to.args
+	p.other &= to.other
+	p.errno &= to.errno
+	p.hidden &= to.hidden
+}
+
+func everywhere(mode accessMode) footprint { return footprint{mode, mode, mode, mode} }
+
+// allowedBy returns what a function attribute leaves possible.
+func allowedBy(name, value string) footprint {
+	switch name {
+	case "memory":
+		return parseFootprint(value)
+	case "readnone":
+		return footprint{}
+	case "readonly":
+		return everywhere(modeRead)
+	case "writeonly":
+		return everywhere(modeWrite)
+	case "argmemonly":
+		return footprint{args: modeAny}
+	case "inaccessiblememonly":
+		return footprint{hidden: modeAny}
+	case "inaccessiblemem_or_argmemonly":
+		return footprint{args: modeAny, hidden: modeAny}
+	}
+	return anyMemory
+}
+
+// parseFootprint reads the text of a memory attribute, such as "read, argmem: readwrite".
+func parseFootprint(text string) footprint {
+	var p footprint
+	for part := range strings.SplitSeq(text, ",") {
+		place, word, named := strings.Cut(part, ":")
+		if !named {
+			p = everywhere(modeNamed(part))
+			continue
+		}
+		switch place, mode := strings.TrimSpace(place), modeNamed(word); {
+		case place == "argmem":
+			p.args = mode
+		case place == "errnomem":
+			p.errno = mode
+		case place == "inaccessiblemem", strings.HasPrefix(place, "target_mem"):
+			p.hidden |= mode
+		default:
+			p.other |= mode
 		}
 	}
+	return p
 }
 
 func modeNamed(word string) accessMode {
@@ -42,4 +90,19 @@ func modeNamed(word string) accessMode {
 		return modeWrite
 	}
 	return modeAny
+}
+
+// argumentMode returns what a call may do through argument i, of all that it is allowed to through any.
+func argumentMode(call *ir.Value, i int, allowed accessMode) accessMode {
+	switch {
+	case call.ArgHasAttr(i, "byval"):
+		return modeRead // the call itself makes the copy
+	case call.ArgHasAttr(i, "readnone"):
+		return 0
+	case call.ArgHasAttr(i, "readonly"):
+		return allowed & modeRead
+	case call.ArgHasAttr(i, "writeonly"):
+		return allowed & modeWrite
+	}
+	return allowed
 }

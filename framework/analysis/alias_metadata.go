@@ -51,8 +51,7 @@ func (a Aliasing) scopeLasts(scope ir.Meta) bool {
 	if a.scopeDecls == nil {
 		a.scopeDecls = map[ir.Meta][]*ir.Value{}
 		for v := range a.f.Instrs() {
-			if v.Intrinsic() == "llvm.experimental.noalias.scope.decl" && v.NumCallArgs() == 1 {
-				declared := v.Arg(0).Metadata().At(0)
+			if declared := v.DeclaredScopes().At(0); !declared.IsNil() {
 				a.scopeDecls[declared] = append(a.scopeDecls[declared], v)
 			}
 		}

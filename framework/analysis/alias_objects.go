@@ -175,19 +175,21 @@ func addressEscapes(object *ir.Value) bool {
 			if budget--; budget < 0 {
 				return true
 			}
-			switch user := use.User; user.Op() {
-			case ir.GEP, ir.BitCast, ir.AddrSpaceCast, ir.Phi, ir.Select:
-				if !slices.Contains(derived, user) {
-					derived = append(derived, user)
-				}
-			default:
+			if !isDerivation(use.User) {
 				if leaksAddress(use) {
 					return true
 				}
+			} else if !slices.Contains(derived, use.User) {
+				derived = append(derived, use.User)
 			}
 		}
 	}
 	return false
+}
+
+// isDerivation reports whether v only makes another pointer of one that it uses.
+func isDerivation(v *ir.Value) bool {
+	return isChoice(v) || v.Op() == ir.GEP || v.Op() == ir.BitCast || v.Op() == ir.AddrSpaceCast
 }
 
 // leaksAddress reports whether a use may let a pointer be accessed by other ways while the function runs.
@@ -206,6 +208,9 @@ func leaksAddress(use ir.Use) bool {
 		if user.ArgHasAttr(use.Index, "returned") {
 			return true
 		}
+		if user.ArgHasAttr(use.Index, "nocapture") {
+			return false
+		}
 		g := user.CalledFunc()
 		return !keepsNoCopy(user.ArgAttrs(use.Index)) && (g == nil || !keepsNoCopy(g.Address().ArgAttrs(use.Index)))
 	}
@@ -216,5 +221,5 @@ func keepsNoCopy(argument ir.Attrs) bool {
 	if captures, ok := argument.Get("captures"); ok {
 		return !strings.Contains(captures, "provenance")
 	}
-	return argument.Has("nocapture") || argument.Has("byval")
+	return argument.Has("byval")
 }

@@ -17,9 +17,10 @@ const aliasModule = `
 declare void @unknown()
 declare void @takes(ptr)
 declare void @looks(ptr nocapture readonly)
-declare void @fills(ptr captures(none)) memory(argmem: write)
-declare void @old.fills(ptr nocapture) argmemonly
-declare void @reads() memory(read)
+declare void @fills(ptr captures(none)) memory(argmem: write) nosync
+declare void @old.fills(ptr nocapture) argmemonly nosync
+declare void @reads() memory(read) nosync
+declare void @waits(ptr nocapture) memory(argmem: read)
 declare noalias ptr @malloc(i64)
 declare ptr @same(ptr returned)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
@@ -93,6 +94,8 @@ func TestAliasing(t *testing.T) {
 
 		{"", "call void @unknown(); load i32, ptr %p", "yyy"},
 		{"", "call void @reads(); load i32, ptr %p", "nnn"},
+		{"", "call void @waits(ptr @h); load i32, ptr @g", "yyy"},
+		{"", "call void @waits(ptr @h); load i32, ptr %a", "nnn"},
 		{"call void @looks(ptr %a)", "call void @unknown(); load i32, ptr %a", "nnn"},
 		{"call void @takes(ptr %a)", "call void @unknown(); load i32, ptr %a", "yyy"},
 		{"", "call void @looks(ptr %a); load i32, ptr %a", "nnn"},

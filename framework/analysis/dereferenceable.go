@@ -7,22 +7,105 @@ import (
 )
 
 // IsDereferenceable reports whether a t can be loaded from address, with the given
-// alignment, anywhere in f that address is available.
+// alignment, anywhere in f that address is available. [IsDereferenceableAt] knows more.
 func IsDereferenceable(f *ir.Func, address *ir.Value, t *ir.Type, align int) bool {
-	const depth = 4
-	return !t.IsScalable() && isDereferenceableAt(f.Layout(), address, 0, f.Layout().StoreSizeOf(t), int64(align), depth)
+	return isDereferenceable(f, nil, address, t, align)
 }
 
-func isDereferenceableAt(layout *ir.DataLayout, address *ir.Value, offset, size, align int64, depth int) bool {
-	base, more := StripOffsets(layout, address)
+// IsDereferenceableAt reports whether a t can be loaded from address, with the given
+// alignment, just before the instruction at. What an attribute says of a pointer holds
+// only until something may have freed its object.
+func IsDereferenceableAt(at, address *ir.Value, t *ir.Type, align int) bool {
+	return isDereferenceable(at.Func(), at, address, t, align)
+}
+
+func isDereferenceable(f *ir.Func, at, address *ir.Value, t *ir.Type, align int) bool {
+	const depth = 4
+	return !t.IsScalable() && probe{f, at, f.Layout().StoreSizeOf(t), int64(align)}.fits(address, 0, depth)
+}
+
+// A probe is a load that may be made before an instruction, or anywhere if that is nil.
+type probe struct {
+	f           *ir.Func
+	at          *ir.Value
+	size, align int64
+}
+
+func (p probe) fits(address *ir.Value, offset int64, depth int) bool {
+	base, more := StripOffsets(p.f.Layout(), address)
 	offset += more
 	if base.Op() == ir.Select {
-		return depth > 0 && !MayBeUndefined(base.Arg(0)) &&
-			isDereferenceableAt(layout, base.Arg(1), offset, size, align, depth-1) &&
-			isDereferenceableAt(layout, base.Arg(2), offset, size, align, depth-1)
+		return depth > 0 && !mayBecomeUndefined(base.Arg(0)) && p.fits(base.Arg(1), offset, depth-1) && p.fits(base.Arg(2), offset, depth-1)
 	}
-	known, aligned := knownExtent(layout, base)
-	return offset >= 0 && known > 0 && size <= known && offset <= known-size && aligned >= align && offset%align == 0
+	known, aligned := knownExtent(p.f.Layout(), base)
+	isInside := offset >= 0 && known > 0 && p.size <= known && offset <= known-p.size
+	return isInside && aligned >= p.align && offset%p.align == 0 && p.outlives(base)
+}
+
+// outlives reports whether the object at base cannot have been freed.
+func (p probe) outlives(base *ir.Value) bool {
+	switch base.Op() {
+	case ir.GlobalAddress:
+		return true
+	case ir.Alloca: // only llvm.stackrestore frees one, and none that is part of the frame
+		if base.Block() == p.f.Entry() && (base.NumArgs() == 0 || base.Arg(0).IsConst()) {
+			return true
+		}
+	case ir.Param:
+		if outlivesCall(base) {
+			return true
+		}
+	}
+	return p.at != nil && !mayPassSince(p.at, func(v *ir.Value) bool { return v == base }, mayFree, base.Op() == ir.Param)
+}
+
+// outlivesCall reports whether nothing frees a parameter's object while its function runs.
+func outlivesCall(param *ir.Value) bool {
+	attrs, own := param.Attrs(), anyEffects
+	own.limitBy(param.Func().Attrs())
+	switch {
+	case attrs.Has("byval"), attrs.Has("byref"), attrs.Has("sret"):
+		return true
+	case attrs.Has("noalias") && (attrs.Has("readonly") || attrs.Has("nofree")):
+		return true // to free it through any other pointer would break noalias
+	}
+	return !own.syncs && (!own.frees || own.all()&modeWrite == 0)
+}
+
+// mayPassSince reports whether a path to the instruction at may have passed an obstacle since it
+// last passed a start. The function's entry is a start if fromEntry holds, and otherwise an obstacle.
+func mayPassSince(at *ir.Value, isStart, isObstacle func(*ir.Value) bool, fromEntry bool) bool {
+	budget := 512 // instructions; passes ask while they edit, so nothing can be cached
+	var seen map[*ir.Block]bool
+	type place struct {
+		block *ir.Block
+		last  *ir.Value
+	}
+	for work := []place{{at.Block(), at.Prev()}}; len(work) > 0; work = work[1:] {
+		b, v := work[0].block, work[0].last
+		for ; v != nil && !isStart(v); v = v.Prev() {
+			budget--
+			if budget < 0 || isObstacle(v) {
+				return true
+			}
+		}
+		if v != nil {
+			continue
+		}
+		if b == b.Func().Entry() && !fromEntry || b.NumPreds() > budget {
+			return true
+		}
+		for pred := range b.Preds() {
+			if seen == nil {
+				seen = map[*ir.Block]bool{}
+			}
+			if !seen[pred] {
+				seen[pred] = true
+				work = append(work, place{pred, pred.Terminator()})
+			}
+		}
+	}
+	return false
 }
 
 // knownExtent returns how many bytes are sure to be readable at the pointer v, and their alignment.

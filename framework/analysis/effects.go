@@ -6,194 +6,196 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// effectSet is what an instruction may do besides computing its result.
-type effectSet uint8
+// effects are what an instruction may do besides computing its result. Every
+// question about them, with or without an address, is answered from [effectsOf].
+type effects struct {
+	footprint
 
-const (
-	effectRead      effectSet = 1 << iota
-	effectWrite               // also orders memory, as a fence does
-	effectThrow               // unwinds
-	effectHalt                // loops for ever, traps or exits
-	effectElsewhere           // reaches memory other than through arguments
-	effectUB                  // of an intrinsic: may have undefined behaviour
+	// It may synchronise with another thread, which may then have read or
+	// written all that it can reach, whatever the footprint says.
+	syncs bool
 
-	effectMemory = effectRead | effectWrite | effectElsewhere
-	effectAll    = effectMemory | effectThrow | effectHalt | effectUB
-)
+	frees  bool
+	throws bool
+	halts  bool // loops for ever, traps or exits
+}
 
-func effectsOf(v *ir.Value) effectSet {
+var anyEffects = effects{footprint: anyMemory, syncs: true, frees: true, throws: true, halts: true}
+
+func effectsOf(v *ir.Value) effects {
 	switch v.Op() {
 	case ir.Load:
-		if v.Has(ir.Volatile) || v.Ordering() > ir.Unordered {
-			return effectRead | effectWrite
-		}
-		return effectRead
+		return accessEffects(v, modeRead)
 	case ir.Store:
-		switch {
-		case v.Has(ir.Volatile):
-			return effectRead | effectWrite | effectHalt
-		case v.Ordering() > ir.Unordered:
-			return effectRead | effectWrite
-		}
-		return effectWrite
+		return accessEffects(v, modeWrite)
 	case ir.CmpXchg, ir.AtomicRMW:
-		if v.Has(ir.Volatile) {
-			return effectRead | effectWrite | effectHalt
-		}
-		return effectRead | effectWrite
-	case ir.Fence, ir.VAArg, ir.CatchPad, ir.CatchRet:
-		return effectMemory
+		return accessEffects(v, modeAny)
+	case ir.VAArg:
+		return effects{footprint: anyMemory}
+	case ir.Fence:
+		return effects{footprint: anyMemory, syncs: true}
+	case ir.CatchPad, ir.CatchRet: // they run the exception's constructor and destructor
+		return effects{footprint: anyMemory, syncs: true, frees: true}
 	case ir.Call, ir.Invoke, ir.CallBr:
 		return callEffects(v)
 	case ir.Resume:
-		return effectThrow
+		return effects{throws: true}
 	case ir.CleanupRet, ir.CatchSwitch:
-		if v.UnwindDest() == nil {
-			return effectThrow
-		}
+		return effects{throws: v.UnwindDest() == nil}
 	}
-	return 0
+	return effects{}
 }
 
-func callEffects(v *ir.Value) effectSet {
-	name := v.Intrinsic()
-	effects, known := intrinsicEffects(name)
-	if known && strings.HasPrefix(name, "llvm.mem") && v.NumCallArgs() > 3 && !v.Arg(3).IsZero() {
-		return effects | effectRead | effectHalt // volatile
+func accessEffects(v *ir.Value, mode accessMode) effects {
+	e := effects{footprint: footprint{args: mode}}
+	if v.Ordering() > ir.Unordered {
+		e.args, e.syncs = modeAny, true
 	}
-	if !known {
-		effects = attrEffects(v.Attrs())
-		if g := v.CalledFunc(); g != nil {
-			effects &= attrEffects(g.Address().Attrs())
-		}
-		if v.Callee().Op() == ir.InlineAsm && strings.Contains(v.Callee().Ref(), "sideeffect") {
-			effects |= effectWrite
-		}
-		for i := 0; effects&effectRead == 0 && i < v.NumCallArgs(); i++ {
-			if v.ArgHasAttr(i, "byval") {
-				effects |= effectRead // to make the copy
-			}
-		}
+	if v.Has(ir.Volatile) {
+		e.makeVolatile()
 	}
-	if v.HasBundles() && name != "llvm.assume" {
-		for bundle := range v.Bundles() {
-			switch bundle.Tag {
-			case "ptrauth", "kcfi", "convergencectrl":
-			case "deopt", "funclet":
-				effects |= effectRead | effectElsewhere
-			default:
-				effects |= effectMemory
-			}
-		}
-	}
+	return e
+}
+
+// makeVolatile adds that an access may reach a device, or trap.
+func (e *effects) makeVolatile() { e.hidden, e.halts = modeAny, true }
+
+func callEffects(v *ir.Value) effects {
+	e := anyEffects
 	if v.IsOpaqueCall() {
-		return effectAll
+		return e
 	}
-	return effects
+	e.limitBy(v.Attrs())
+	e.limitBy(v.CalleeAttrs())
+	switch {
+	case !e.syncs:
+	case e.args|e.other|e.hidden == 0:
+		e.syncs = v.HasAttr("convergent") // it has nothing else to do it with
+	case isStringSearch(v, e):
+		e.syncs = false
+	}
+	e.frees = e.frees && e.all()&modeWrite != 0
+
+	name := v.Intrinsic()
+	if isBulkAccess(name) && v.NumCallArgs() > 3 && !v.Arg(3).IsZero() {
+		e.makeVolatile()
+	}
+	if v.Callee().Op() == ir.InlineAsm && strings.Contains(v.Callee().Ref(), "sideeffect") {
+		e.hidden = modeAny
+	}
+	for i := 0; name == "" && e.args&modeRead == 0 && i < v.NumCallArgs(); i++ {
+		if v.ArgHasAttr(i, "byval") {
+			e.args |= modeRead // to make the copy
+		}
+	}
+	if name != "llvm.assume" {
+		e.addBundles(v)
+	}
+	return e
 }
 
-func attrEffects(attrs ir.Attrs) effectSet {
-	effects, progresses := effectAll, false
+// limitBy takes away what function attributes rule out. mustprogress rules out nothing:
+// the function may call one that lacks it, and never returns.
+func (e *effects) limitBy(attrs ir.Attrs) {
 	for name, value := range attrs.All() {
 		switch name {
 		case "nounwind":
-			effects &^= effectThrow
+			e.throws = false
 		case "willreturn":
-			effects &^= effectHalt
-		case "mustprogress":
-			progresses = true
-		case "readnone":
-			effects &^= effectMemory
-		case "readonly":
-			effects &^= effectWrite
-		case "writeonly":
-			effects &^= effectRead
-		case "argmemonly":
-			effects &^= effectElsewhere
-		case "memory":
-			ruledOut := effectMemory &^ memoryEffects(value)
-			effects &^= ruledOut
+			e.halts = false
+		case "nosync":
+			e.syncs = false
+		case "nofree":
+			e.frees = false
+		default:
+			e.limit(allowedBy(name, value))
 		}
 	}
-	// A function that must make progress and writes nothing can only do so by ending.
-	if progresses && effects&effectWrite == 0 {
-		effects &^= effectHalt
-	}
-	return effects
 }
 
-// memoryEffects returns what the text of a memory attribute allows.
-func memoryEffects(text string) effectSet {
-	var effects effectSet
-	for place, mode := range memoryParts(text) {
-		if mode&modeRead != 0 {
-			effects |= effectRead
-		}
-		if mode&modeWrite != 0 {
-			effects |= effectWrite
-		}
-		if mode != 0 && place != "argmem" {
-			effects |= effectElsewhere
+func (e *effects) addBundles(call *ir.Value) {
+	for bundle := range call.Bundles() {
+		switch bundle.Tag {
+		case "ptrauth", "kcfi", "convergencectrl":
+		case "deopt", "funclet":
+			e.args |= modeRead
+			e.other |= modeRead
+		default:
+			e.footprint, e.syncs, e.frees = anyMemory, true, true
 		}
 	}
-	return effects
 }
 
-// intrinsicEffects knows the common intrinsics, whose declarations need not spell their attributes.
-func intrinsicEffects(name string) (effectSet, bool) {
-	if name == "" {
-		return 0, false
+// isStringSearch reports whether v calls a function of the C library that LLVM has
+// recognised as only reading its arguments. Before LLVM 23 it leaves out their nosync.
+func isStringSearch(v *ir.Value, e effects) bool {
+	g := v.CalledFunc()
+	if g == nil || g.IsDefined() || e.footprint != (footprint{args: modeRead}) || v.HasAttr("nobuiltin") {
+		return false
 	}
-	switch name = name[len("llvm."):]; name {
-	case "abs", "smax", "smin", "umax", "umin", "scmp", "ucmp", "ctpop", "ctlz", "cttz", "bswap", "bitreverse", "fshl", "fshr",
-		"sadd.sat", "ssub.sat", "uadd.sat", "usub.sat", "sshl.sat", "ushl.sat", "ptrmask", "vscale", "objectsize",
-		"sadd.with.overflow", "ssub.with.overflow", "smul.with.overflow", "uadd.with.overflow", "usub.with.overflow", "umul.with.overflow",
-		"fabs", "copysign", "sqrt", "fma", "fmuladd", "minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum",
-		"floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven", "canonicalize", "is.fpclass", "fptosi.sat", "fptoui.sat",
-		"sin", "cos", "tan", "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "ldexp", "threadlocal.address",
-		"asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "frexp", "lround", "llround", "lrint", "llrint",
-		"smul.fix", "umul.fix", "smul.fix.sat", "umul.fix.sat", "vector.reduce.add", "vector.reduce.mul",
-		"vector.reduce.and", "vector.reduce.or", "vector.reduce.xor", "vector.reduce.smax", "vector.reduce.smin",
-		"vector.reduce.umax", "vector.reduce.umin", "vector.reduce.fadd", "vector.reduce.fmul", "vector.reduce.fmax", "vector.reduce.fmin",
-		"strip.invariant.group", "vector.extract", "vector.insert", "experimental.vector.extract", "experimental.vector.insert":
-		return 0, true
-	case "expect", "expect.with.probability", "is.constant", "donothing", "ssa.copy":
-		return effectUB, true
-	case "assume", "sideeffect", "experimental.noalias.scope.decl", "pseudoprobe", "experimental.widenable.condition":
-		return effectWrite | effectUB, true // nothing that can be seen, but it keeps them in their place
-	case "lifetime.start", "lifetime.end", "memcpy", "memcpy.inline", "memmove":
-		return effectRead | effectWrite | effectUB, true
-	case "memset", "memset.inline":
-		return effectWrite | effectUB, true
-	case "trap", "ubsantrap":
-		return effectWrite | effectHalt | effectUB, true
+	switch g.Name() {
+	case "strlen", "strnlen", "wcslen", "strcmp", "strncmp", "memcmp", "bcmp",
+		"strchr", "strrchr", "memchr", "memrchr", "strspn", "strcspn", "strpbrk", "strstr":
+		return true
 	}
-	return 0, false
+	return false
 }
 
-// MayRead reports whether the instruction v may read memory.
-func MayRead(v *ir.Value) bool { return effectsOf(v)&effectRead != 0 }
+// isBulkAccess reports whether an intrinsic is a memset, memcpy or memmove.
+func isBulkAccess(name string) bool {
+	switch name {
+	case "llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove", "llvm.memset", "llvm.memset.inline":
+		return true
+	}
+	return false
+}
 
-// MayWrite reports whether the instruction v may write memory. Volatile and
-// ordered accesses count as writes, so that nothing is moved across them.
-func MayWrite(v *ir.Value) bool { return effectsOf(v)&effectWrite != 0 }
+func (e effects) reads() bool  { return e.syncs || e.all()&modeRead != 0 }
+func (e effects) writes() bool { return e.syncs || e.all()&modeWrite != 0 }
+
+// IsLifetimeMarker reports whether v is a call of llvm.lifetime.start or llvm.lifetime.end.
+func IsLifetimeMarker(v *ir.Value) bool {
+	name := v.Intrinsic()
+	return v.Op() == ir.Call && (name == "llvm.lifetime.start" || name == "llvm.lifetime.end")
+}
+
+// MayRead reports whether the instruction v may read memory, or let another thread do so.
+func MayRead(v *ir.Value) bool { return effectsOf(v).reads() }
+
+// MayWrite reports whether the instruction v may write memory, or let another thread do
+// so, as an ordered access and a call that is not nosync may. A volatile access counts
+// as a write too, so that nothing is moved across it.
+func MayWrite(v *ir.Value) bool { return effectsOf(v).writes() }
 
 // AccessesOnlyArgs reports whether the call v reaches no memory other than through
 // its pointer arguments: not even state that only calls can reach, such as the rounding mode.
-func AccessesOnlyArgs(v *ir.Value) bool { return v.Op().IsCall() && effectsOf(v)&effectElsewhere == 0 }
-
-// MayThrow reports whether the instruction v may unwind. For an Invoke, that is to take its unwind edge.
-func MayThrow(v *ir.Value) bool { return effectsOf(v)&effectThrow != 0 }
-
-// MayNotReturn reports whether control may fail to pass from the instruction v to
-// the next, or to a normal successor: v may unwind, run for ever, or end the
-// function or the program. Undefined behaviour does not count.
-func MayNotReturn(v *ir.Value) bool {
-	return v.Op() == ir.Ret || v.Op() == ir.Unreachable || v.Op() == ir.CatchPad || effectsOf(v)&(effectThrow|effectHalt) != 0
+func AccessesOnlyArgs(v *ir.Value) bool {
+	e := effectsOf(v)
+	return v.Op().IsCall() && e.other|e.errno|e.hidden == 0
 }
 
-// HasSideEffects reports whether the instruction v may write memory, unwind or fail to return.
-func HasSideEffects(v *ir.Value) bool { return effectsOf(v)&(effectWrite|effectThrow|effectHalt) != 0 }
+// MayThrow reports whether the instruction v may unwind. For an Invoke, that is to take its unwind edge.
+func MayThrow(v *ir.Value) bool { return effectsOf(v).throws }
+
+// MayNotReturn reports whether control may fail to pass from the instruction v to the
+// next, or to a normal successor: v may unwind, run for ever, trap as a volatile access
+// may, or end the function or the program. Undefined behaviour does not count.
+func MayNotReturn(v *ir.Value) bool {
+	e := effectsOf(v)
+	return e.throws || e.halts || v.Op() == ir.Ret || v.Op() == ir.Unreachable || v.Op() == ir.CatchPad
+}
+
+// HasSideEffects reports whether the instruction v [MayWrite], unwind or fail to return.
+func HasSideEffects(v *ir.Value) bool {
+	e := effectsOf(v)
+	return e.writes() || e.throws || e.halts
+}
+
+// mayFree reports whether the instruction v may free an object, or let another thread do so.
+func mayFree(v *ir.Value) bool {
+	e := effectsOf(v)
+	return e.frees || e.syncs
+}
 
 // IsRemovable reports whether the instruction v may be deleted once its result is unused.
 func IsRemovable(v *ir.Value) bool {
@@ -211,7 +213,9 @@ func IsRemovable(v *ir.Value) bool {
 	case "llvm.stacksave", "llvm.experimental.widenable.condition", "llvm.launder.invariant.group":
 		return true
 	}
-	return !HasSideEffects(v) && !v.Has(ir.MustTail)
+	// A call that only reads can tell no other thread anything, and goes although it is not nosync.
+	e := effectsOf(v)
+	return e.all()&modeWrite == 0 && !e.throws && !e.halts && !v.Has(ir.MustTail)
 }
 
 // MaySuspend reports whether f is a coroutine that is not yet split. It may resume on
@@ -226,7 +230,7 @@ func CanDuplicate(v *ir.Value) bool {
 	// No phi can carry a token, or take a stack slot to its lifetime marker.
 	if isToken := v.Type().Kind() == ir.TokenKind; isToken || v.Op() == ir.Alloca {
 		for use := range v.Uses() {
-			if use.User.Block() != v.Block() && (isToken || strings.HasPrefix(use.User.Intrinsic(), "llvm.lifetime.")) {
+			if use.User.Block() != v.Block() && (isToken || IsLifetimeMarker(use.User)) {
 				return false
 			}
 		}
@@ -235,7 +239,7 @@ func CanDuplicate(v *ir.Value) bool {
 	case ir.IndirectBr, ir.CallBr:
 		return false
 	case ir.Call, ir.Invoke:
-		return !v.HasAttr("noduplicate") && !v.HasAttr("convergent") && !v.IsOpaqueCall() && v.Intrinsic() != "llvm.localescape"
+		return !v.HasAttr("noduplicate") && !v.HasAttr("convergent") && !v.IsOpaqueCall()
 	}
 	return true
 }

@@ -18,8 +18,13 @@ declare i32 @unknown(ptr)
 declare i32 @pure(i32) memory(none) nounwind willreturn
 declare i32 @spin(i32) memory(none) nounwind
 declare i32 @total(i32) memory(none) nounwind willreturn speculatable
-declare i32 @length(ptr) memory(argmem: read) nounwind mustprogress
-declare i32 @old(ptr) readonly argmemonly willreturn
+declare i32 @length(ptr) memory(argmem: read) nounwind nosync mustprogress
+declare i64 @strlen(ptr) memory(argmem: read) nounwind willreturn
+declare void @llvm.nvvm.barrier0()
+declare i32 @llvm.nvvm.read.ptx.sreg.tid.x() memory(none) nounwind willreturn nosync speculatable
+declare i64 @llvm.readcyclecounter() memory(none)
+declare i32 @llvm.loop.decrement.reg.i32(i32, i32)
+declare i32 @old(ptr) readonly argmemonly willreturn nosync
 declare void @llvm.assume(i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare i32 @llvm.umin.i32(i32, i32)
@@ -66,27 +71,41 @@ func TestEffects(t *testing.T) {
 		{"load i32, ptr @maybe", "reads removable"},
 		{"%r = select i1 %c, ptr %q, ptr %slot\n load i32, ptr %r", "reads removable speculatable"},
 		{"%r = select i1 %c, ptr %q, ptr %p\n load i32, ptr %r", "reads removable"},
-		{"load volatile i32, ptr %slot", "reads writes"},
+		{"load volatile i32, ptr %slot", "reads writes stops"},
 		{"load atomic i32, ptr %slot acquire, align 4", "reads writes"},
 		{"store i32 0, ptr %slot", "writes"},
 		{"store volatile i32 0, ptr %p", "reads writes stops"},
 		{"fence seq_cst", "reads writes"},
 		{"call i32 @unknown(ptr %p)", "reads writes throws stops"},
-		{"call i32 @unknown(ptr %p) nounwind willreturn memory(read)", "reads removable"},
+		{"call i32 @unknown(ptr %p) nounwind willreturn memory(read)", "reads writes removable"},
+		{"call i32 @unknown(ptr %p) nounwind willreturn nosync memory(read)", "reads removable"},
+		{"call i32 @unknown(ptr %p) nounwind willreturn memory(errnomem: read)", "reads removable"},
+		{"call i64 @strlen(ptr %p)", "reads removable"},
+		{"call i64 @strlen(ptr %p) nobuiltin", "reads writes removable"},
+		{"call void @llvm.nvvm.barrier0()", "reads writes throws stops unique"},
+		{"call i32 @llvm.nvvm.read.ptx.sreg.tid.x()", "removable speculatable"},
+		{"call i64 @llvm.readcyclecounter()", "reads writes"},
+		{"call i32 @llvm.loop.decrement.reg.i32(i32 %x, i32 1)", "reads writes stops unique"},
+		{"call i32 @unknown(ptr %p) nounwind willreturn nosync nofree\n load i32, ptr %q", "reads removable speculatable"},
+		{"call i32 @unknown(ptr %p) nosync\n load i32, ptr %q", "reads removable"},
+		{"call i32 @unknown(ptr %p) nofree\n load i32, ptr %q", "reads removable"},
+		{"call i32 @unknown(ptr %p)\n load i32, ptr %slot", "reads removable speculatable"},
+		{"%b = load i1, ptr %p, !noundef !{}\n %r = select i1 %b, ptr %q, ptr %slot\n load i32, ptr %r", "reads removable"},
 		{"call i32 @pure(i32 %x)", "removable"},
-		{"call i32 @pure(i32 %x) convergent", "removable unique"},
+		{"call i32 @pure(i32 %x) convergent", "reads writes removable unique"},
+		{"call i32 @pure(i32 %x) convergent nosync", "removable unique"},
 		{`call i32 @pure(i32 %x) [ "novel"() ]`, "reads writes throws stops unique"},
 		{"call i32 @unknown(ptr byval(i32) %p) nounwind willreturn memory(none)", "reads removable"},
 		{"call i32 @spin(i32 %x)", "stops"},
 		{"call i32 @total(i32 %x)", "removable speculatable"},
-		{"call i32 @length(ptr %p)", "reads removable"},
+		{"call i32 @length(ptr %p)", "reads stops"},
 		{"call i32 @old(ptr %p)", "reads throws stops"},
 		{"call i32 @llvm.umin.i32(i32 %x, i32 1)", "removable speculatable"},
 		{"call void @llvm.assume(i1 %c)", "writes"},
 		{"call void @llvm.assume(i1 true)", "writes removable"},
 		{"call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)", "writes"},
 		{"call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 true)", "reads writes stops"},
-		{`call void asm sideeffect "", ""() nounwind willreturn memory(none)`, "writes"},
+		{`call void asm sideeffect "", ""() nounwind willreturn memory(none)`, "reads writes"},
 	} {
 		v := lastInstr(t, "", test[0])
 		var got []string

@@ -24,11 +24,18 @@ func MayBeUndefined(v *ir.Value) bool {
 	return search.mayBe(v)
 }
 
+// mayBecomeUndefined is [MayBeUndefined] for a value that may yet be hoisted, and lose its hints.
+func mayBecomeUndefined(v *ir.Value) bool {
+	search := poisonSearch{budget: poisonBudget, undef: true, hoisted: true}
+	return search.mayBe(v)
+}
+
 type poisonSearch struct {
-	budget int
-	undef  bool         // undef counts too
-	phis   [8]*ir.Value // that the search has entered
-	open   int          // how many
+	budget  int
+	undef   bool         // undef counts too
+	hoisted bool         // the hints of what can move do not count
+	phis    [8]*ir.Value // that the search has entered
+	open    int          // how many
 }
 
 func (s *poisonSearch) mayBe(v *ir.Value) bool {
@@ -45,8 +52,11 @@ func (s *poisonSearch) mayBe(v *ir.Value) bool {
 	case ir.Param:
 		return !forbidsUndefined(v.Attrs())
 	case ir.Load:
-		return v.Meta("noundef").IsNil()
+		return s.hoisted || v.Meta("noundef").IsNil()
 	case ir.Call, ir.Invoke:
+		if s.hoisted && v.CalleeAttrs().Has("speculatable") {
+			break
+		}
 		if g := v.CalledFunc(); forbidsUndefined(v.ResultAttrs()) || g != nil && forbidsUndefined(g.Address().ResultAttrs()) {
 			return false
 		}

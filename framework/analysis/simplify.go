@@ -40,7 +40,7 @@ func SimplifyWith(v *ir.Value, args []*ir.Value) *ir.Value {
 			return foldLoad(v.Func().Layout(), v.Type(), args[0])
 		}
 	case ir.Call:
-		if name := v.Intrinsic(); name != "" && v.NumCallArgs() > 0 && !v.HasBundles() && !v.Has(ir.MustTail) && !v.IsOpaqueCall() {
+		if name := v.Intrinsic(); name != "" && v.NumCallArgs() > 0 && !v.HasBundles() && !v.Has(ir.MustTail) && !HasSideEffects(v) {
 			return simplifyIntrinsic(name, v.Type(), args[:v.NumCallArgs()])
 		}
 	case ir.Freeze:

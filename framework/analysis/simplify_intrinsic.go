@@ -14,9 +14,6 @@ func simplifyIntrinsic(name string, t *ir.Type, args []*ir.Value) *ir.Value {
 	if p, ok := extremeOrder(name); ok && !allValues(args, (*ir.Value).IsConst) {
 		return simplifyExtreme(p, args[0], args[1])
 	}
-	if effects, known := intrinsicEffects(name); !known || effects&^effectUB != 0 {
-		return nil
-	}
 	name, x := name[len("llvm."):], args[0]
 	if allValues(args, (*ir.Value).IsConst) {
 		if name == "expect" {

@@ -9,14 +9,14 @@ import (
 // IsSpeculatable reports whether the instruction v may run where it otherwise
 // would not: it has no side effect, and no undefined behaviour for any values of
 // its operands. It may yield poison. Whoever moves v must see that a load passes no
-// store to its address, and must call transform.DropUBHints.
+// write of its address, and must use transform.Hoist.
 //
 // A constant is speculatable too, unless it holds a division, as in LLVM 14 it may.
 func IsSpeculatable(v *ir.Value) bool {
 	if v.IsConst() {
 		return !mayTrap(v)
 	}
-	return isHarmless(v) && !anyMayTrap(v)
+	return isHarmless(v, v) && !anyMayTrap(v)
 }
 
 // mayTrap reports whether v is a constant that divides by what only the linker knows.
@@ -42,12 +42,12 @@ func anyMayTrap(user *ir.Value) bool {
 	return false
 }
 
-func isHarmless(v *ir.Value) bool {
+func isHarmless(v, at *ir.Value) bool {
 	switch op := v.Op(); op {
 	case ir.UDiv, ir.URem, ir.SDiv, ir.SRem:
 		return isSafeDivision(v)
 	case ir.Load:
-		return isPlainLoad(v) && IsDereferenceable(v.Func(), v.Arg(0), v.Type(), v.Align())
+		return isPlainLoad(v) && IsDereferenceableAt(at, v.Arg(0), v.Type(), v.Align())
 	case ir.Call:
 		if v.HasBundles() || v.Has(ir.MustTail) || v.HasAttr("convergent") || v.CalledFunc() == nil {
 			return false
@@ -55,10 +55,7 @@ func isHarmless(v *ir.Value) bool {
 		if v.Intrinsic() == "llvm.threadlocal.address" && MaySuspend(v.Func()) {
 			return false // a coroutine may resume on another thread
 		}
-		if effects, known := intrinsicEffects(v.Intrinsic()); known {
-			return effects == 0 && !v.IsOpaqueCall()
-		}
-		return v.CalledFunc().Address().Attrs().Has("speculatable") && !v.IsOpaqueCall() && !declaresUB(v.CalledFunc().Address())
+		return v.CalleeAttrs().Has("speculatable") && !v.IsOpaqueCall() && !declaresUB(v.CalledFunc().Address())
 	case ir.FNeg, ir.Freeze, ir.ICmp, ir.FCmp, ir.Select, ir.GEP,
 		ir.ExtractElement, ir.InsertElement, ir.ShuffleVector, ir.ExtractValue, ir.InsertValue:
 		return true
@@ -70,7 +67,10 @@ func isHarmless(v *ir.Value) bool {
 // IsSpeculatableAt is [IsSpeculatable] for a move to just before the instruction at.
 // It also accepts a load from an address that has just been accessed there.
 func IsSpeculatableAt(v, at *ir.Value) bool {
-	if IsSpeculatable(v) {
+	if v.IsConst() {
+		return IsSpeculatable(v)
+	}
+	if isHarmless(v, at) && !anyMayTrap(v) {
 		return true
 	}
 	if v.Op() != ir.Load || !isPlainLoad(v) || v.Type().IsScalable() {
@@ -83,8 +83,8 @@ func IsSpeculatableAt(v, at *ir.Value) bool {
 			layout.StoreSizeOf(w.AccessType()) >= layout.StoreSizeOf(v.Type()) {
 			return true
 		}
-		if !w.IsSimple() && MayWrite(w) {
-			break // it may free the object, or let another thread do so
+		if mayFree(w) || IsLifetimeMarker(w) {
+			break
 		}
 	}
 	return false

@@ -173,7 +173,12 @@ func (t Target) callSize(v *ir.Value) int {
 
 func (t Target) hasFeature(name string) bool {
 	features, _ := t.fn.Attrs().Get(`"target-features"`)
-	return strings.Contains(features, name)
+	for feature := range strings.SplitSeq(features, ",") {
+		if feature == name {
+			return true
+		}
+	}
+	return false
 }
 
 // HasLookupTables reports whether a switch may become a load from a constant array.

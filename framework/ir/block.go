@@ -18,6 +18,7 @@ type Block struct {
 	name        string  // as spelled
 	address     *Value  // its blockaddress, if the module takes it
 	trailing    *Record // records that wait for an instruction to stand before
+	loop        loopNotes
 	id          int32
 	pos         int32
 	saved       uint32
@@ -256,6 +257,8 @@ func (b *Block) takeTail(from *Block, first *Value) {
 	b.save()
 	from.save()
 	b.fn.changedCFG()
+	b.descendFrom(from)
+	b.loop.byHand = b.loop.byHand || from.loop.byHand
 	for v := first; v != nil; v = v.next {
 		v.save()
 		v.block = b

@@ -12,7 +12,7 @@ import (
 // Building a terminator replaces the one that the block has, wherever the builder
 // stands. Edges to blocks that were successors before keep their phi inputs; other
 // inputs are left for [Edge.SetInput] or [Value.SetIncoming]. The new terminator
-// has no weights, and keeps the old one's !llvm.loop.
+// has no weights. A loop keeps its ID by itself: see [Block.SetLoopID].
 type Builder struct {
 	block *Block
 	at    *Value // nil for the end: before the terminator, if there is one
@@ -322,6 +322,8 @@ func (b *Builder) Copy(v *Value) *Value {
 		c = b.build(v.op, v.typ, args...)
 	}
 	c.copyDetails(v)
+	c.block.descendFrom(v.block)
+	c.fn.noteScopeEdit(v, c)
 	return c
 }
 
@@ -335,6 +337,7 @@ func (v *Value) copyDetails(from *Value) {
 
 func (b *Builder) terminate(op Op, t *Type, args []*Value, targets ...*Block) *Value {
 	block := b.Block()
+	block.fn.noteLoops()
 	v := block.fn.newInstr(op, t, args...)
 	v.dbg = b.dbg
 	old := block.Terminator()
@@ -342,15 +345,19 @@ func (b *Builder) terminate(op Op, t *Type, args []*Value, targets ...*Block) *V
 		if old.HasUses() {
 			panic(fmt.Sprintf("ir: cannot replace the terminator %q, whose result is in use", old))
 		}
+		if id := old.Meta(loopKind); !id.IsNil() && !block.losesSucc(targets) {
+			v.attach(loopKind, id)
+		}
 		old.discard()
 	}
 	block.insert(v, nil)
 	v.adoptRecords()
 	block.setSuccs(targets)
-	if old != nil && len(targets) > 0 {
-		v.SetMeta("llvm.loop", old.Meta("llvm.loop"))
-	}
 	return v
+}
+
+func (b *Block) losesSucc(targets []*Block) bool {
+	return slices.ContainsFunc(b.succs, func(s succ) bool { return !slices.Contains(targets, s.to) })
 }
 
 // Br ends the block with a jump.
@@ -400,14 +407,15 @@ func (v *Value) InvokeToCall() *Value {
 	}
 	block := v.block
 	v.SetMeta("prof", Meta{})
-	loop := v.Meta("llvm.loop")
-	v.SetMeta("llvm.loop", Meta{})
+	block.fn.noteLoops()
+	loop := v.Meta(loopKind)
 	v.edit()
+	v.attach(loopKind, Meta{})
 	v.op = Call
 	block.dropSuccs(1)
 	br := block.fn.newInstr(Br, Void)
 	br.dbg = v.dbg
 	block.insert(br, nil)
-	br.SetMeta("llvm.loop", loop)
+	br.attach(loopKind, loop)
 	return v
 }

@@ -94,11 +94,11 @@ func (v *Value) ArgAttrs(i int) Attrs { return v.site().arg(i) }
 
 // HasAttr reports whether a call has a function attribute, at the site or on the function that it calls.
 func (v *Value) HasAttr(name string) bool {
-	if v.Attrs().Has(name) {
+	if v.Attrs().Has(name) || v.CalleeAttrs().Has(name) {
 		return true
 	}
 	g := v.CalledFunc()
-	return g != nil && g.address.Attrs().Has(name)
+	return name == "convergent" && g != nil && g.mayBeConvergent()
 }
 
 // ArgHasAttr reports whether argument i of a call has an attribute, at the site or on the function that it calls.
@@ -107,7 +107,15 @@ func (v *Value) ArgHasAttr(i int, name string) bool {
 		return true
 	}
 	g := v.CalledFunc()
-	return g != nil && g.address.ArgAttrs(i).Has(name)
+	if g == nil {
+		return false
+	}
+	if name == "nocapture" {
+		if facts := g.intrinsicFacts(); facts != nil && facts.nocapture {
+			return true
+		}
+	}
+	return g.address.ArgAttrs(i).Has(name)
 }
 
 // SetAttrs replaces the function attributes of a call site.

@@ -124,6 +124,8 @@ func (e Edge) Redirect(to *Block) {
 	if e.To() == to {
 		return
 	}
+	b.fn.noteLoops()
+	b.fn.oldLoops.noteSkip(e, to)
 	b.save()
 	twin := to.twinOf(b)
 	old := b.succs[e.Index]

@@ -38,6 +38,7 @@ type Func struct {
 	lostPhi        bool   // edges may have an order that only a phi could spell
 	verified       uint64 // one more than the version that Verify last accepted
 	dominators     *Dominators
+	oldLoops       *oldLoops
 	described      recordIndex
 	caches         []cached
 	journal
@@ -49,6 +50,8 @@ type funcState struct {
 	first, last *Block
 	version     uint64
 	cfgVersion  uint64
+	statedLoops bool // a header has been given an ID
+	scopeEdits  []scopeEdit
 }
 
 // Name returns the function's name, without the "@".
@@ -101,6 +104,7 @@ func (f *Func) changed() {
 }
 
 func (f *Func) changedCFG() {
+	f.noteLoops()
 	f.changed()
 	f.cfgVersion = f.clock
 }

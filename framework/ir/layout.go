@@ -35,21 +35,6 @@ type structLayout struct {
 	align   int
 }
 
-// impliedLayout returns what matters of the layout that opt gives a module which names only its target.
-func impliedLayout(triple string) string {
-	switch arch, _, _ := strings.Cut(triple, "-"); {
-	case arch == "x86_64" && !strings.HasSuffix(triple, "x32"):
-		return "e-i64:64-i128:128-f80:128-n8:16:32:64"
-	case arch == "aarch64" || arch == "arm64" || arch == "riscv64" || arch == "powerpc64le":
-		return "e-i64:64-i128:128-n32:64"
-	case len(arch) == 4 && arch[0] == 'i' && strings.HasSuffix(arch, "86") && strings.Contains(triple, "linux"):
-		return "e-p:32:32-i128:128-f64:32:64-f80:32-n8:16:32"
-	case strings.HasPrefix(arch, "armv") || strings.HasPrefix(arch, "thumbv") || arch == "arm" || arch == "riscv32" || arch == "wasm32":
-		return "e-p:32:32-i64:64-n32"
-	}
-	return ""
-}
-
 func parseLayout(text string) (*DataLayout, error) {
 	l := &DataLayout{
 		ints:           []widthAlign{{1, 1}, {8, 1}, {16, 2}, {32, 4}, {64, 4}},

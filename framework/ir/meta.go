@@ -171,6 +171,11 @@ func (v *Value) SetMeta(kind string, m Meta) {
 		return
 	}
 	v.edit()
+	if kind == loopKind {
+		v.fn.noteLoops()
+		v.block.save()
+		v.block.loop.byHand = true
+	}
 	v.attach(kind, m)
 	if kind == "prof" && v.op.IsTerminator() {
 		v.block.setWeights(decodeWeights(m))

@@ -10,12 +10,17 @@ import (
 // Normalize puts f in the state that a fresh parse of its text would give: IDs in
 // layout order, uses and edges in a fixed order, names unique, records up to date
 // and typed pointers cast. So a pass gets the same function whether or not it
-// shares a process with the pass before. Drivers call it between passes.
+// shares a process with the pass before. It also takes back the loop IDs and the
+// claims about alias scopes that the pass has made false. Drivers call it between passes.
 func (f *Func) Normalize() {
 	if !f.untidy {
 		return
 	}
 	edited := f.version != f.settledVersion
+	if len(f.scopeEdits) > 0 {
+		f.settleScopes()
+	}
+	hasLoopIDs := f.recordHomes()
 	if edited && f.module.dialect.TypedPointers {
 		f.castPointers()
 	}
@@ -29,11 +34,16 @@ func (f *Func) Normalize() {
 	if f.cfgVersion != f.settledCFG || f.lostPhi {
 		f.orderEdges()
 	}
+	if hasLoopIDs {
+		f.settleLoopIDs()
+	}
+	f.oldLoops, f.statedLoops, f.scopeEdits = nil, false, nil
 	f.caches, f.numbers, f.described = nil, nil, nil
 	if f.hasRecords && edited {
 		f.settleRecords()
 	}
 	for b := f.first; b != nil; b = b.next {
+		b.loop = loopNotes{}
 		for v := b.first; v != nil; v = v.next {
 			v.heir = nil
 			for i := range v.args {

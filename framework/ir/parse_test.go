@@ -170,7 +170,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 
 func TestAHugeSplatIsNotSpelledOut(t *testing.T) {
 	const text = "define <2000000000 x i8> @f() {\n  ret <2000000000 x i8> splat (i8 1)\n}"
-	wantSame(t, parse(t, text).Func("f").String(), text)
+	wantSame(t, parse(t, text+"\n!llvm.ident = !{!0}\n!0 = !{!\"clang version 18.1.0\"}").Func("f").String(), text)
 }
 
 func TestUnknownWordsOfANewerRelease(t *testing.T) {

@@ -318,11 +318,29 @@ func (p *printer) constant(v *Value) {
 // longestSpelledSplat keeps a few bytes of input from becoming gigabytes of output.
 const longestSpelledSplat = 1 << 16
 
+// shuffledSplat spells a splat as LLVM did before it had the word.
+func (p *printer) shuffledSplat(v *Value) {
+	p.put("shufflevector (")
+	p.typ(v.typ)
+	p.put(" insertelement (")
+	p.operand(Poison(v.typ))
+	p.put(", ")
+	p.operand(v.Arg(0))
+	p.put(", i32 0), ")
+	p.operand(Poison(v.typ))
+	p.put(", ")
+	p.operand(Zero(v.typ.WithScalar(I32)))
+	p.put(")")
+}
+
 func (p *printer) aggregate(v *Value) {
 	t := v.typ
 	switch {
 	case v.rare.bytes != "":
 		p.out = append(source.AppendEscaped(append(p.out, `c"`...), v.rare.bytes), '"')
+		return
+	case v.rare.splat && p.dialect.Release < 18 && (t.scalable || t.count > longestSpelledSplat):
+		p.shuffledSplat(v)
 		return
 	case v.rare.splat && (t.scalable || p.dialect.Release >= 20 || t.count > longestSpelledSplat):
 		p.put("splat (")

@@ -275,6 +275,7 @@ func (v *Value) MoveBefore(at *Value) {
 		return
 	}
 	v.edit()
+	v.fn.noteScopeEdit(v, nil)
 	v.block.unlink(v)
 	at.block.insert(v, at)
 	v.adoptRecords()

@@ -14,7 +14,7 @@ type Clone struct {
 	values    map[*ir.Value]*ir.Value
 	blocks    map[*ir.Block]*ir.Block
 	originals []*ir.Block
-	renewed   map[ir.Meta]ir.Meta // loop IDs and alias scopes
+	renewed   map[ir.Meta]ir.Meta // alias scopes
 }
 
 // NewClone returns an empty clone, to be filled by [Clone.CopyInstr]. A copy of
@@ -91,7 +91,9 @@ func (c *Clone) CopyPhis(to, from *ir.Block) {
 // CopyInstr copies the instruction v, which is not a phi, with the records that stand
 // before it. Operands become what stands for them, and the copy stands for v from
 // now on. A terminator keeps its successors, whose phi inputs are left to be set.
+// A declaration of an alias scope declares a new one, which later copies name.
 func (c *Clone) CopyInstr(at *ir.Builder, v *ir.Value) *ir.Value {
+	c.renewScopes(at.Block().Func(), v)
 	c.CopyRecords(at, v)
 	w := c.copyBare(at, v)
 	c.mapOperands(w)
@@ -138,29 +140,30 @@ func (c *Clone) RepairSSA() {
 }
 
 // RenewScopes gives the clone its own version of each alias scope that the blocks
-// declare. A scope holds for one execution of its declaration, so sharing it would
-// promise that the copy's accesses never overlap the original's. Call it before
-// [Clone.CopyInstr]; [CloneBlocks] does so itself.
+// declare. [CloneBlocks] does so itself, and so does [Clone.CopyInstr] when it comes to a
+// declaration: this is for copying accesses before their declaration.
 func (c *Clone) RenewScopes(blocks ...*ir.Block) {
-	for scope := range declaredScopes(blocks) {
-		c.renew(blocks[0].Func(), scope)
+	for _, b := range blocks {
+		for v := range b.Instrs() {
+			c.renewScopes(b.Func(), v)
+		}
 	}
 }
 
-// renew returns the clone's version of a node whose first element is its identity.
-func (c *Clone) renew(f *ir.Func, node ir.Meta) ir.Meta {
-	if fresh, ok := c.renewed[node]; ok {
-		return fresh
+// renewScopes makes a new scope for each that v declares. A scope holds for one execution of
+// its declaration, so sharing it would promise that the copy's accesses never overlap the original's.
+func (c *Clone) renewScopes(f *ir.Func, v *ir.Value) {
+	scopes := v.DeclaredScopes()
+	for i := range scopes.Len() {
+		scope := scopes.At(i)
+		if _, ok := c.renewed[scope]; ok {
+			continue
+		}
+		if c.renewed == nil {
+			c.renewed = map[ir.Meta]ir.Meta{}
+		}
+		c.renewed[scope] = f.NewLoopID(afterIdentity(scope)...) // a scope too starts with itself
 	}
-	var rest []ir.Meta
-	for i := 1; i < node.Len(); i++ {
-		rest = append(rest, node.At(i))
-	}
-	if c.renewed == nil {
-		c.renewed = map[ir.Meta]ir.Meta{}
-	}
-	c.renewed[node] = f.NewLoopID(rest...)
-	return c.renewed[node]
 }
 
 // mapScopes returns a list of scopes with the renewed ones replaced.
@@ -191,8 +194,8 @@ func (c *Clone) copyBare(at *ir.Builder, v *ir.Value) *ir.Value {
 	if len(c.renewed) > 0 {
 		w.SetMeta("alias.scope", c.mapScopes(v.Meta("alias.scope")))
 		w.SetMeta("noalias", c.mapScopes(v.Meta("noalias")))
-		if declaresScopes(v) {
-			w.SetArg(0, c.mapScopes(v.Arg(0).Metadata()).AsArg())
+		if declared := v.DeclaredScopes(); !declared.IsNil() {
+			w.SetArg(0, c.mapScopes(declared).AsArg())
 		}
 	}
 	return w
@@ -216,20 +219,14 @@ func (c *Clone) mapRecord(r *ir.Record) {
 
 // copyEdges points the edges out of b's copy at copies, and sets their phi inputs.
 func (c *Clone) copyEdges(b *ir.Block) {
-	twin, staysInside := c.blocks[b], false
+	twin := c.blocks[b]
 	for i := range b.NumSuccs() {
 		old, e := b.Out(i), twin.Out(i)
-		to, inside := c.blocks[old.To()]
-		if inside {
+		if to, inside := c.blocks[old.To()]; inside {
 			e.Redirect(to)
-			staysInside = true
 		}
 		for phi := range old.To().Phis() {
 			e.SetInput(c.Value(phi), c.Value(old.Input(phi)))
 		}
-	}
-	// A latch that is copied without its header still belongs to the old loop.
-	if id := b.Terminator().Meta("llvm.loop"); staysInside && !id.IsNil() {
-		twin.Terminator().SetMeta("llvm.loop", c.renew(b.Func(), id))
 	}
 }

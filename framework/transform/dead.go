@@ -71,15 +71,10 @@ func RemoveDeadCode(f *ir.Func) int {
 
 // markedSlot returns the Alloca that v is a lifetime marker of, or nil.
 func markedSlot(v *ir.Value) *ir.Value {
-	if isLifetimeMarker(v) {
+	if analysis.IsLifetimeMarker(v) {
 		if slot := v.Arg(v.NumCallArgs() - 1); slot.Op() == ir.Alloca {
 			return slot
 		}
 	}
 	return nil
-}
-
-func isLifetimeMarker(v *ir.Value) bool {
-	name := v.Intrinsic()
-	return v.Op() == ir.Call && (name == "llvm.lifetime.start" || name == "llvm.lifetime.end")
 }

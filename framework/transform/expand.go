@@ -2,6 +2,7 @@ package transform
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -10,6 +11,9 @@ import (
 // An Expander turns expressions back into instructions. What it builds cannot
 // trap and is never poison, so it may run anywhere and be branched on: it bears
 // no flags, and opaque values that may be poison are frozen. It adds no blocks.
+//
+// An expression that the target could compute only by calling its run-time library
+// is not to be built: see [Expander.CanExpand].
 //
 // The results are right wherever the expander's facts hold, and arbitrary elsewhere.
 type Expander struct {
@@ -37,7 +41,8 @@ func (x *Expander) MoveTo(at *ir.Value, facts *analysis.Facts) {
 	x.at, x.b, x.facts = at, ir.Before(at), facts
 }
 
-// CanExpand reports whether e is valid and all that it is made of is at hand where x inserts.
+// CanExpand reports whether e is valid, all that it is made of is at hand where x inserts,
+// and the target can compute it without a call into its run-time library.
 func (x *Expander) CanExpand(e analysis.Expr) bool {
 	dom := x.at.Func().Dominators()
 	for _, v := range e.Values() {
@@ -50,7 +55,45 @@ func (x *Expander) CanExpand(e analysis.Expr) bool {
 			return false
 		}
 	}
-	return e.IsValid()
+	return e.IsValid() && !x.needsLibrary(e)
+}
+
+// needsLibrary builds e in full, on trial, to see what that takes.
+func (x *Expander) needsLibrary(e analysis.Expr) bool {
+	const widest = 1 << 10
+	if !hasPart(e, analysis.ExprDiv) && (analysis.TargetOf(x.at.Func()).HasMultiply(ir.IntType(widest)) || !hasPart(e, analysis.ExprProduct)) {
+		return false
+	}
+	needs := false
+	x.at.Func().Try(func() bool {
+		needs = AddsLibraryCall(x.at, func() {
+			trial := NewExpander(x.at, x.facts)
+			t, _ := trial.typeFor(e)
+			trial.Int(e, t)
+		})
+		return false
+	})
+	return needs
+}
+
+func hasPart(e analysis.Expr, kind analysis.ExprKind) bool {
+	own, parts := e.Parts()
+	return own == kind || slices.ContainsFunc(parts, func(part analysis.Expr) bool { return hasPart(part, kind) })
+}
+
+// AddsLibraryCall calls build, which inserts just before the instruction at, and reports whether
+// any of the new instructions there [analysis.Target.IsLibraryCall]. Use it inside [ir.Func.Try].
+func AddsLibraryCall(at *ir.Value, build func()) bool {
+	f := at.Func()
+	firstNew := f.NumValues()
+	build()
+	target := analysis.TargetOf(f)
+	for v := at.Prev(); v != nil && v.ID() >= firstNew; v = v.Prev() {
+		if target.IsLibraryCall(v) {
+			return true
+		}
+	}
+	return false
 }
 
 // Int builds e, wrapped to fit the integer type t. It panics if e is not valid.
@@ -201,6 +244,12 @@ func (x *Expander) sum(terms []analysis.Expr, t *ir.Type) *ir.Value {
 func (x *Expander) quotient(dividend, divisor analysis.Expr, t *ir.Type) *ir.Value {
 	divisor = x.facts.Simplify(divisor.Max(divisor.Sub(divisor).Plus(1)))
 	wide, signed := x.typeFor(dividend, divisor)
+	// Rounding up adds the divisor, which may be all that takes the dividend past a word.
+	if less := dividend.Sub(divisor); less.IsValid() {
+		if narrow, _ := x.typeFor(less, divisor); narrow.Bits() < wide.Bits() {
+			return x.b.Add(x.quotient(less, divisor, t), ir.Int(t, 1))
+		}
+	}
 	n, d := x.Int(dividend, wide), x.Int(divisor, wide)
 	if c := divisor.BigInt(); c == nil {
 		d = x.b.Intrinsic("llvm.umax."+wide.Mangled(), wide, d, ir.Int(wide, 1)) // even where the facts fail

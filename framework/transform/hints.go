@@ -5,8 +5,7 @@ import "github.com/llpass/llpass/framework/ir"
 // DropUBHints prepares the instruction v to run where it did not before. It drops
 // the attributes and metadata whose violation is undefined behaviour, such as
 // noundef and !tbaa, and keeps those that only make the result poison, such as nsw
-// and, from LLVM 16 on, !range. The debug location
-// is the caller's business.
+// and, from LLVM 16 on, !range. It is for a copy: to move v itself, call [Hoist].
 func DropUBHints(v *ir.Value) {
 	for kind := range v.Metas() {
 		switch kind {
@@ -48,5 +47,19 @@ func dropValueAttrs(v *ir.Value, names ...string) {
 			attrs = attrs.With("align", align) // that of the copy, which is part of the convention
 		}
 		v.SetArgAttrs(i, attrs)
+	}
+}
+
+// Hoist moves the instruction v up, to just before at. It loses its location, and unless
+// it was sure to run once at had, the hints that held only where it was.
+//
+// The move must be legal: v is sure to run or [analysis.IsSpeculatableAt] at, and passes no
+// write of what it reads. The analyses rest no such answer on a hint that hoisting drops,
+// so a whole block may be checked first and moved afterwards.
+func Hoist(v, at *ir.Value, sureToRun bool) {
+	v.MoveBefore(at)
+	v.SetDebugLoc(ir.Meta{})
+	if !sureToRun {
+		DropUBHints(v)
 	}
 }

@@ -35,7 +35,7 @@ func CheckRotatable(l *analysis.Loop, limit int) error {
 	}
 	target, size := analysis.TargetOf(header.Func()), 0
 	for v := range header.Instrs() {
-		if !analysis.CanDuplicate(v) || v.Type().Kind() == ir.TokenKind || declaresScopes(v) {
+		if !analysis.CanDuplicate(v) || v.Type().Kind() == ir.TokenKind {
 			return fmt.Errorf("its test holds a %s that must not be copied", v.Op())
 		}
 		if size += target.Size(v); size > limit {
@@ -119,8 +119,7 @@ func (r *rotation) apply() *ir.Block {
 		ir.AtEnd(guard).Br(top)
 	}
 
-	r.header.Terminator().SetMeta("llvm.loop", latch.Terminator().Meta("llvm.loop"))
-	latch.Terminator().SetMeta("llvm.loop", ir.Meta{})
+	r.leaveAccessGroups()
 	r.header.MoveAfter(latch)
 	if latch.Terminator().Op() == ir.Br {
 		latch.MergeSucc()
@@ -145,11 +144,22 @@ func (r *rotation) copyHeader(guard *ir.Block) *Clone {
 			foldCopy(clone, v, clone.CopyInstr(at, v))
 		}
 	}
-	guard.Terminator().SetMeta("llvm.loop", ir.Meta{})
 	for phi := range r.leave.To().Phis() {
 		guard.Out(r.leave.Index).SetInput(phi, clone.Value(r.leave.Input(phi)))
 	}
 	return clone
+}
+
+// leaveAccessGroups takes the header's accesses out of a parallel loop's promise. They now
+// end the iteration before their own, on which the next may well depend. A load from one
+// address is safe, as no iteration can have written that.
+func (r *rotation) leaveAccessGroups() {
+	for v := range r.header.Instrs() {
+		if v.Op() != ir.Load || !r.loop.IsInvariant(v.Address()) {
+			v.SetMeta("llvm.access.group", ir.Meta{})
+			v.SetMeta("llvm.mem.parallel_loop_access", ir.Meta{})
+		}
+	}
 }
 
 // foldCopy replaces w, the copy of v, if it is a constant. Any other simpler value

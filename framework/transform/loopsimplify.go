@@ -81,31 +81,7 @@ func EnsureLatch(l *analysis.Loop) *ir.Block {
 		return nil
 	}
 	latch.MoveAfter(latches[len(latches)-1])
-	var ids []ir.Meta
-	for _, old := range latches {
-		if branch := old.Terminator(); !isInnerLatch(l, old) {
-			ids = append(ids, branch.Meta("llvm.loop"))
-			branch.SetMeta("llvm.loop", ir.Meta{})
-		}
-	}
-	// Latches that disagree belong to nested loops with one header, and what one promises the other need not.
-	if ids = slices.Compact(ids); len(ids) == 1 {
-		latch.Terminator().SetMeta("llvm.loop", ids[0])
-	}
 	return latch
-}
-
-// isInnerLatch reports whether b, whose edges to l's header are gone, still has one
-// that goes back. It then ends an iteration of an inner loop, whose ID it bears.
-func isInnerLatch(l *analysis.Loop, b *ir.Block) bool {
-	for to := range b.Succs() {
-		if l.Contains(to) && slices.ContainsFunc(l.Children(), func(child *analysis.Loop) bool {
-			return child.Header() == to && child.Contains(b)
-		}) {
-			return true
-		}
-	}
-	return false
 }
 
 // dedicateExits splits each exit block that one of the loops shares with other code.

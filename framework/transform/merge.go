@@ -50,9 +50,11 @@ func MergeInstrs(v, w *ir.Value) {
 		}
 	}
 	for kind, mine := range v.Metas() {
-		if kind == "prof" {
+		switch kind {
+		case "prof":
 			mergeWeights(v, w)
-		} else {
+		case "llvm.loop": // it is the loop's, and not the branch's
+		default:
 			v.SetMeta(kind, mergeMeta(kind, mine, w.Meta(kind)))
 		}
 	}

@@ -47,10 +47,10 @@ func promotedType(slot *ir.Value) *ir.Type {
 // onlyMarksLifetime reports whether v is a lifetime marker, or an address that only they use.
 func onlyMarksLifetime(v *ir.Value) bool {
 	if v.Op() != ir.BitCast && v.Op() != ir.GEP && v.Op() != ir.AddrSpaceCast {
-		return isLifetimeMarker(v)
+		return analysis.IsLifetimeMarker(v)
 	}
 	for use := range v.Uses() {
-		if !isLifetimeMarker(use.User) {
+		if !analysis.IsLifetimeMarker(use.User) {
 			return false
 		}
 	}

@@ -31,8 +31,8 @@ import (
 )
 
 var (
-	costThreshold = pass.Int("cost-threshold", 50, "the most code to copy for one state, in machine instructions")
-	maxGrowth     = pass.Int("max-growth", 300, "the most that a function may grow, in percent of its instructions or of 200")
+	costThreshold = pass.Int("cost-threshold", 50, "the most code to copy for one state, in machine instructions").Tunable()
+	maxGrowth     = pass.Int("max-growth", 300, "the most that a function may grow, in percent of its instructions or of 200").Tunable()
 )
 
 // Pass is DFA jump threading.
@@ -71,8 +71,7 @@ type threader struct {
 	settled  map[*ir.Value]bool  // branches that have been dealt with, and phis that are no state
 	threaded []*ir.Block         // blocks in which a state is now constant
 
-	aliasing   *analysis.Aliasing // kept from one machine to the next, as what it has worked out stays true
-	lostScopes map[ir.Meta]bool   // alias scopes whose declaration has been copied
+	aliasing *analysis.Aliasing // kept from one machine to the next, as what it has worked out stays true
 }
 
 func run(c *pass.Context, f *ir.Func) error {
@@ -104,8 +103,6 @@ func run(c *pass.Context, f *ir.Func) error {
 	}
 	if len(t.threaded) > 0 {
 		tidy(f, t.threaded)
-		t.dropLostScopes()
-		t.dropLostLoopIDs()
 	}
 	return nil
 }
@@ -133,7 +130,7 @@ func (t *threader) setUp() {
 	for b := range t.f.Blocks() {
 		size += countInstrs(b)
 	}
-	t.flow, t.lostScopes = newFlow(t.f), map[ir.Meta]bool{}
+	t.flow = newFlow(t.f)
 	t.budget = max(size, smallFunction) * t.option(maxGrowth) / 100
 	t.effort = effortFactor * (t.f.NumValues() + t.budget + smallFunction)
 }

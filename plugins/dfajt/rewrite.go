@@ -50,9 +50,6 @@ func (r *rewriter) place(nodes []*node) {
 	first, original := nodes[0], nodes[0].spot.block
 	first.block = original
 	r.noteConstants(first, func(v *ir.Value) *ir.Value { return v })
-	if len(nodes) > 1 {
-		r.loseScopes(original)
-	}
 	share := 1 / float64(len(nodes))
 	for i, n := range nodes[1:] {
 		n.block = r.f.NewBlock(n.name(original), nodes[i].block)
@@ -125,8 +122,7 @@ func (r *rewriter) connect(n *node) {
 		}
 		r.readInputs(model)
 		branch := n.spot.block.Terminator()
-		jump := ir.AtEnd(n.block).WithLoc(branch.DebugLoc()).Br(to)
-		jump.SetMeta("llvm.loop", branch.Meta("llvm.loop"))
+		ir.AtEnd(n.block).WithLoc(branch.DebugLoc()).Br(to)
 		r.writeInputs(n.block.Out(0))
 	}
 }

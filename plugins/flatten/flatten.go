@@ -36,10 +36,10 @@ import (
 )
 
 var (
-	costThreshold = pass.Int("cost-threshold", 2, "the most instructions that an iteration of the flat loop may gain")
-	widen         = pass.Bool("widen-iv", true, "count in an integer as wide as a pointer, not in the inner loop's own type")
-	version       = pass.Bool("version-loops", true, "test at run time what cannot be proved, and keep a copy of the nest")
-	guessStrides  = pass.Bool("guess-strides", true, "test at run time whether rows that are a variable distance apart have no gaps")
+	costThreshold = pass.Int("cost-threshold", 2, "the most instructions that an iteration of the flat loop may gain").Tunable()
+	widen         = pass.Bool("widen-iv", true, "count in an integer as wide as a pointer, not in the inner loop's own type").Tunable()
+	version       = pass.Bool("version-loops", true, "test at run time what cannot be proved, and keep a copy of the nest").Tunable()
+	guessStrides  = pass.Bool("guess-strides", true, "test at run time whether rows that are a variable distance apart have no gaps").Tunable()
 	noOverflow    = pass.Bool("assume-no-overflow", false, "take the product of the trip counts to fit (unsafe)")
 )
 
@@ -102,15 +102,11 @@ func flattenAll(c *pass.Context, f *ir.Func, forest *analysis.LoopForest) bool {
 			fl.decline(ancestor(forest.Of(ca.innermost), ca.levels-1).Header().Terminator(), ca.obstacle)
 		}
 	}
-	var open, copied []*analysis.Loop
+	var open []*analysis.Loop
 	for _, r := range rewrites {
 		open = append(open, r.loopsToClose()...)
-		if r.test != nil {
-			copied = append(copied, r.outer().Loop)
-		}
 	}
 	transform.CloseLoops(open...)
-	transform.ConfineScopes(copied...)
 	for _, r := range slices.Backward(rewrites) {
 		fl.announce(r)
 		r.apply()
@@ -188,12 +184,13 @@ func (fl *flattener) prepareLongest(inner *analysis.Loop, ca *candidate) (r *rew
 	for ca.levels > 1 && r == nil {
 		fl.f.Try(func() bool {
 			n, err := fl.plan(inner, ca.levels)
+			if err == nil {
+				r, err = n.prepare()
+			}
 			if err != nil {
 				ca.levels, ca.obstacle = ca.levels-1, err
-				return false
 			}
-			r = n.prepare()
-			return true
+			return err == nil
 		})
 	}
 	return r

@@ -94,7 +94,7 @@ func checkBetween(outer, inner *analysis.Loop) error {
 		for v := range b.Instrs() {
 			switch op := v.Op(); {
 			case op == ir.Br, op == ir.CondBr, op == ir.Switch, op == ir.Phi, op == ir.Store && v.IsSimple(), isHint(v):
-			case op == ir.Alloca, op.IsTerminator(), op.IsPad(), declaresScope(v), !analysis.IsRemovable(v):
+			case op == ir.Alloca, op.IsTerminator(), op.IsPad(), !analysis.IsRemovable(v):
 				return obstacle{v, effectOnEveryRow}
 			}
 		}
@@ -104,12 +104,8 @@ func checkBetween(outer, inner *analysis.Loop) error {
 
 // isHint reports whether v only tells something to the optimiser, which need not hear it on every row.
 func isHint(v *ir.Value) bool {
-	name := v.Intrinsic()
-	return v.Op() == ir.Call && (name == "llvm.assume" || name == "llvm.lifetime.start" || name == "llvm.lifetime.end")
+	return v.Op() == ir.Call && v.Intrinsic() == "llvm.assume" || analysis.IsLifetimeMarker(v)
 }
-
-// declaresScope reports whether v begins a promise about aliasing, which holds for one row only.
-func declaresScope(v *ir.Value) bool { return v.Intrinsic() == "llvm.experimental.noalias.scope.decl" }
 
 // reshape gives l a preheader and one latch of its own, and reports whether that took new blocks.
 func reshape(forest *analysis.LoopForest, l *analysis.Loop) bool {
@@ -124,11 +120,7 @@ func reshape(forest *analysis.LoopForest, l *analysis.Loop) bool {
 		if back.To() != l.Header() {
 			back = latch.Out(1)
 		}
-		own := back.Split("")
-		if branch := latch.Terminator(); !inner.Header().HasPred(latch) {
-			own.Terminator().SetMeta("llvm.loop", branch.Meta("llvm.loop"))
-			branch.SetMeta("llvm.loop", ir.Meta{})
-		}
+		back.Split("")
 	}
 	return f.NumBlocks() > blocks
 }
@@ -169,7 +161,7 @@ func (l *level) checkForm() error {
 	if transform.IsColdLoop(l.Loop) {
 		return errors.New("the nest is a copy that seldom runs")
 	}
-	for _, property := range properties(l.latch) {
+	for _, property := range transform.LoopProperties(l.Header()) {
 		switch property.At(0).Text() {
 		case fallbackMark:
 			return errors.New("the nest is the fallback of one that was flattened")

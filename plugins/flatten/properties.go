@@ -6,22 +6,22 @@ import (
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/transform"
 )
 
 // fallbackMark is the loop property of a copy that was kept to fall back on.
 const fallbackMark = "llpass.loop.flatten.disable"
 
-// properties returns what the !llvm.loop of a latch lists.
-func properties(latch *ir.Block) []ir.Meta {
-	var list []ir.Meta
-	for id, i := latch.Terminator().Meta("llvm.loop"), 1; i < id.Len(); i++ {
-		list = append(list, id.At(i))
+// restate gives the flat loop its ID. It is finite, so it may keep the inner loop's
+// mustprogress, and parallel loops are not flattened.
+func (r *rewrite) restate() {
+	header := r.inner().Header()
+	old := transform.LoopProperties(header)
+	if len(r.hints) == 0 && !slices.ContainsFunc(old, isEstimate) {
+		header.SetLoopID(header.LoopID())
+		return
 	}
-	return list
-}
-
-func addProperties(latch *ir.Block, more ...ir.Meta) {
-	latch.Terminator().SetMeta("llvm.loop", latch.Func().NewLoopID(append(properties(latch), more...)...))
+	transform.SetLoopProperties(header, append(slices.DeleteFunc(old, isEstimate), r.hints...)...)
 }
 
 func numberProperty(name string, n int64) ir.Meta {
@@ -32,9 +32,6 @@ func numberProperty(name string, n int64) ir.Meta {
 func (r *rewrite) reweigh() {
 	const mostTrips = 1 << 30
 	inner := r.inner()
-	if list := properties(inner.latch); slices.ContainsFunc(list, isEstimate) {
-		inner.latch.Terminator().SetMeta("llvm.loop", r.f.NewLoopID(slices.DeleteFunc(list, isEstimate)...))
-	}
 	trips := 1.0
 	for _, l := range r.levels {
 		weights, ok := l.exit.From.Terminator().Weights()
@@ -74,7 +71,7 @@ func (n *nest) unrollHints() []ir.Meta {
 	if !isConst || length < 2 || len(inner.Children()) > 0 || attrs.Has("optsize") || attrs.Has("minsize") {
 		return nil
 	}
-	for _, property := range properties(inner.latch) {
+	for _, property := range transform.LoopProperties(inner.Header()) {
 		if name := property.At(0).Text(); strings.HasPrefix(name, "llvm.loop.") && name != "llvm.loop.mustprogress" && !isEstimate(property) {
 			return nil // the programmer, or -fno-unroll-loops, has spoken
 		}

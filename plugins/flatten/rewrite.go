@@ -1,6 +1,7 @@
 package flatten
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/llpass/llpass/framework/analysis"
@@ -18,7 +19,20 @@ type rewrite struct {
 }
 
 // prepare builds all that the flat loop needs, and changes neither edges nor behaviour.
-func (n *nest) prepare() *rewrite {
+func (n *nest) prepare() (*rewrite, error) {
+	firstNew, target := n.f.NumValues(), analysis.TargetOf(n.f)
+	r := n.build()
+	for _, l := range n.levels {
+		for v := range l.Preheader().Instrs() {
+			if v.ID() >= firstNew && target.IsLibraryCall(v) {
+				return nil, errors.New("the target would count the iterations by a call into its run-time library")
+			}
+		}
+	}
+	return r, nil
+}
+
+func (n *nest) build() *rewrite {
 	r := &rewrite{nest: n, hints: n.unrollHints()}
 	inner := n.inner()
 	x := n.expander(n.outer())
@@ -138,9 +152,7 @@ func (r *rewrite) apply() {
 	}
 	r.inner().exit.From.Terminator().SetArg(0, r.goesOn)
 	r.reweigh()
-	if len(r.hints) > 0 {
-		addProperties(r.inner().latch, r.hints...)
-	}
+	r.restate()
 	for _, l := range r.levels[:len(r.levels)-1] {
 		l.runOnce()
 	}
@@ -173,7 +185,8 @@ func (r *rewrite) keepFallback() {
 	}
 	removeUnused(blocks)
 	for _, l := range r.levels[1:] {
-		addProperties(clone.Block(l.latch), ir.MetaTuple(ir.MetaString(fallbackMark)))
+		header := clone.Block(l.Header())
+		transform.SetLoopProperties(header, append(transform.LoopProperties(header), ir.MetaTuple(ir.MetaString(fallbackMark)))...)
 	}
 }
 
@@ -193,7 +206,6 @@ func (l *level) runOnce() {
 	} else {
 		ir.AtEnd(l.latch).Br(exit)
 	}
-	l.latch.Terminator().SetMeta("llvm.loop", ir.Meta{})
 	for phi := range l.Header().Phis() {
 		// Not Replace: debug records must not say that the variable keeps its first value.
 		for use := range phi.Uses() {

@@ -108,14 +108,11 @@ func (n *nest) hoist(v *ir.Value) {
 				return
 			}
 		}
-		if !runsOnEntry(v, l) {
-			if !analysis.IsSpeculatable(v) {
-				return
-			}
-			transform.DropUBHints(v)
-			v.SetDebugLoc(ir.Meta{})
+		end, sure := l.Preheader().Terminator(), runsOnEntry(v, l)
+		if !sure && !analysis.IsSpeculatableAt(v, end) {
+			return
 		}
-		v.MoveBefore(l.Preheader().Terminator())
+		transform.Hoist(v, end, sure)
 	}
 }
 

@@ -3,6 +3,7 @@ package irce
 import (
 	"slices"
 
+	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/transform"
 )
@@ -37,14 +38,11 @@ func (c leaf) split(leaves []leaf, depth int) []leaf {
 
 // parts returns the one or two conditions that c amounts to, or none.
 func (c leaf) parts() (first, second leaf, n int) {
-	v := c.cond
-	switch op := v.Op(); {
-	case op == ir.Xor && v.Arg(1) == ir.Bool(true):
-		return leaf{v.Arg(0), !c.holds}, leaf{}, 1
-	case op == ir.And && c.holds, op == ir.Or && !c.holds, op == ir.Select && c.holds && v.Arg(2) == ir.Bool(false):
-		return leaf{v.Arg(0), c.holds}, leaf{v.Arg(1), c.holds}, 2
-	case op == ir.Select && !c.holds && v.Arg(1) == ir.Bool(true):
-		return leaf{v.Arg(0), false}, leaf{v.Arg(2), false}, 2
+	if x := analysis.NotOperand(c.cond); x != nil {
+		return leaf{x, !c.holds}, leaf{}, 1
+	}
+	if op, x, y, ok := analysis.SplitLogic(c.cond); ok && c.holds == (op == ir.And) {
+		return leaf{x, c.holds}, leaf{y, c.holds}, 2
 	}
 	return leaf{}, leaf{}, 0
 }

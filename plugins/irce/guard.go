@@ -39,8 +39,21 @@ type guard struct {
 	made  []*ir.Value // for reuse
 }
 
-func (p *plan) buildGuard(preheader *ir.Block) {
-	end := preheader.Terminator()
+// needsLibrary builds the guard on trial, to see whether the target can compute it in line.
+func (p *plan) needsLibrary() (needs bool) {
+	if p.copies() == 0 {
+		return false
+	}
+	at := p.root.Header().Terminator() // all that the guard uses is at hand there too
+	at.Func().Try(func() bool {
+		needs = transform.AddsLibraryCall(at, func() { p.buildGuard(at) })
+		return false
+	})
+	return needs
+}
+
+// buildGuard builds the guard before end, the terminator of the preheader.
+func (p *plan) buildGuard(end *ir.Value) {
 	g := &guard{Expander: transform.NewExpander(end, p.facts), b: ir.Before(end), facts: p.facts, word: wordFor(p.root, p.tests)}
 	var long *ir.Value
 	for _, l := range p.lengths {

@@ -34,10 +34,10 @@ import (
 )
 
 var (
-	loopSizeCutoff = pass.Int("loop-size-cutoff", 64, "copy only loops with fewer blocks than this")
-	maxGrowth      = pass.Int("max-growth", 100, "the percentage by which copies may grow a large function")
-	minEliminated  = pass.Int("min-eliminated-checks", 10, "the fewest checks that a run of a loop must be expected to save")
-	skipProfit     = pass.Bool("skip-profitability-checks", false, "transform loops however short they are")
+	loopSizeCutoff = pass.Int("loop-size-cutoff", 64, "copy only loops with fewer blocks than this").Tunable()
+	maxGrowth      = pass.Int("max-growth", 100, "the percentage by which copies may grow a large function").Tunable()
+	minEliminated  = pass.Int("min-eliminated-checks", 10, "the fewest checks that a run of a loop must be expected to save").Tunable()
+	skipProfit     = pass.Bool("skip-profitability-checks", false, "transform loops however short they are").Tunable()
 )
 
 // Pass is irce.
@@ -100,7 +100,7 @@ func planPrepared(c *pass.Context, f *ir.Func, candidates []*analysis.Loop) *pla
 func apply(f *ir.Func, plans []*plan) {
 	for _, p := range plans {
 		if p.copies() > 0 {
-			p.buildGuard(transform.EnsurePreheader(p.root))
+			p.buildGuard(transform.EnsurePreheader(p.root).Terminator())
 		}
 	}
 	for _, p := range plans {
@@ -116,7 +116,6 @@ func apply(f *ir.Func, plans []*plan) {
 		}
 	}
 	transform.CloseLoops(copied...)
-	transform.ConfineScopes(copied...)
 
 	var jumps []*ir.Value
 	for _, p := range plans {
@@ -127,6 +126,11 @@ func apply(f *ir.Func, plans []*plan) {
 			p.versionLoop(forest)
 		}
 		jumps = append(jumps, dropTests(p.tests)...)
+	}
+	for _, p := range plans {
+		for _, latches := range p.cold {
+			transform.MarkCold(latches...)
+		}
 	}
 	transform.RemoveUnreachable(f)
 	for _, jump := range jumps {

@@ -36,6 +36,7 @@ type plan struct {
 	obstacle string // why the plan is good only as part of one for an outer loop
 
 	guard guardValues
+	cold  [][]*ir.Block // the latches of each copy that is seldom run
 }
 
 // A length asks that a loop take its back edge some number of times.
@@ -245,6 +246,9 @@ func (p *planner) choose(f *ir.Func) {
 	byDepth := slices.Clone(p.plans)
 	slices.SortStableFunc(byDepth, func(a, b *plan) int { return b.members[0].loop.Depth() - a.members[0].loop.Depth() })
 	for _, q := range byDepth {
+		if q.obstacle == "" && q.needsLibrary() {
+			q.obstacle = "the test in front of the loop would call the target's run-time library"
+		}
 		if growth := q.copies() * q.size; q.obstacle == "" && growth > budget {
 			q.obstacle = "the function has grown by all that max-growth allows"
 		} else if q.obstacle == "" {

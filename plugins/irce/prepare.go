@@ -5,6 +5,7 @@ import (
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/match"
 	"github.com/llpass/llpass/framework/transform"
 )
 
@@ -58,11 +59,11 @@ func haltingCounter(l *analysis.Loop) (*ir.Value, leaf) {
 		return nil, leaf{}
 	}
 	for phi := range l.Header().Phis() {
-		next := phi.Incoming(latch)
-		if next.Op() != ir.Add || next.Arg(0) != phi || next.Arg(1).Op() != ir.ZExt || next.Arg(1).Arg(0).Type() != ir.I1 {
+		var below *ir.Value
+		if !match.Binary(ir.Add, match.Is(phi), match.Op(ir.ZExt, match.Bind(&below)))(phi.Incoming(latch)) || below.Type() != ir.I1 {
 			continue
 		}
-		steps := leaf{next.Arg(1).Arg(0), true}.split(nil, maxConditionDepth)
+		steps := leaf{below, true}.split(nil, maxConditionDepth)
 		if len(steps) == 1 && slices.Contains(leavesOf(backEdge(l)), steps[0]) {
 			return phi, steps[0]
 		}
@@ -91,16 +92,13 @@ func straighten(l *analysis.Loop, phi *ir.Value, below leaf) {
 
 // comparing reads c as "x pred other".
 func (c leaf) comparing(x *ir.Value) (pred ir.Pred, other *ir.Value, ok bool) {
-	if c.cond.Op() != ir.ICmp {
+	if c.cond.Op() != ir.ICmp || !match.Cmp(&pred, match.Is(x), match.Bind(&other))(c.cond) {
 		return 0, nil, false
 	}
-	if pred = c.cond.Pred(); !c.holds {
+	if !c.holds {
 		pred = pred.Inverse()
 	}
-	if c.cond.Arg(1) == x {
-		return pred.Swapped(), c.cond.Arg(0), true
-	}
-	return pred, c.cond.Arg(1), c.cond.Arg(0) == x
+	return pred, other, true
 }
 
 // backEdge returns the edge from l's only latch to its header.

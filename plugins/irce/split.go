@@ -190,7 +190,7 @@ func (p *plan) splitLoop() {
 	if latch := postLoop.Block(back.From); sp.leftOver {
 		markCopy(latch)
 	} else {
-		transform.MarkCold(latch)
+		p.cold = append(p.cold, []*ir.Block{latch})
 	}
 
 	from := first

@@ -42,10 +42,8 @@ func replaceStop(header *ir.Block, stay ir.Edge, ticker, stop *ir.Value) {
 
 // addStop adds to a back edge a way out, which is taken when a new count is at stop. It returns that edge.
 func addStop(header *ir.Block, back ir.Edge, to *ir.Block, stop *ir.Value) ir.Edge {
-	if old := back.From.Terminator(); old.Op() != ir.Br {
+	if back.From.Terminator().Op() != ir.Br {
 		back = back.Split("irce.latch").Out(0)
-		back.From.Terminator().SetMeta("llvm.loop", old.Meta("llvm.loop"))
-		old.SetMeta("llvm.loop", ir.Meta{})
 	}
 	count, b := addCount(header, back, stop.Type()), ir.AtEnd(back.From)
 	b.CondBr(b.Cmp(ir.NE, count, stop), header, to)

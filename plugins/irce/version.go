@@ -201,7 +201,7 @@ func (p *plan) versionLoop(forest *analysis.LoopForest) {
 			for i, latch := range latches {
 				latches[i] = clone.Block(latch)
 			}
-			transform.MarkCold(latches...)
+			p.cold = append(p.cold, latches)
 		}
 	}
 }

@@ -26,8 +26,8 @@ import (
 )
 
 var (
-	allowSpeculation = pass.Bool("allowspeculation", true, "hoist harmless instructions that the loop may skip")
-	promoteMemory    = pass.Bool("promotion", true, "keep memory in registers while a loop runs")
+	allowSpeculation = pass.Bool("allowspeculation", true, "hoist harmless instructions that the loop may skip").Tunable()
+	promoteMemory    = pass.Bool("promotion", true, "keep memory in registers while a loop runs").Tunable()
 )
 
 // Pass is licm.
@@ -164,15 +164,6 @@ func isMovableCall(v *ir.Value) bool {
 func (m *mover) move(s *site, v *ir.Value, certain bool) {
 	m.c.Applied(v, "%s hoisted", v.Op())
 	m.c.Count("hoisted", 1)
-	if !certain {
-		transform.DropUBHints(v)
-	}
-	// The declaration of an alias scope may stay behind in the loop.
-	if s.memory.declaresScopes {
-		v.SetMeta("alias.scope", ir.Meta{})
-		v.SetMeta("noalias", ir.Meta{})
-	}
-	v.MoveBefore(s.end)
-	v.SetDebugLoc(ir.Meta{})
+	transform.Hoist(v, s.end, certain)
 	m.moved = true
 }

@@ -14,8 +14,7 @@ const maxAccesses = 200
 // A memoryUse says what a loop, with those inside it, does to memory.
 type memoryUse struct {
 	writers, readers accessList // a reader does not write
-	mayEscape        bool       // a call may leave the function, and pass none of the loop's exits
-	declaresScopes   bool
+	mayEscape        bool       // something may leave the function, and pass none of the loop's exits
 }
 
 // An accessList holds instructions, unless there are too many.
@@ -42,14 +41,11 @@ func (u *memoryUse) scan(b *ir.Block) {
 		} else if analysis.MayRead(v) {
 			u.readers.add(v)
 		}
-		if op := v.Op(); op.IsCall() || op == ir.CatchSwitch || op == ir.CleanupRet {
-			u.mayEscape = u.mayEscape || leavesFunction(v)
-			u.declaresScopes = u.declaresScopes || v.Intrinsic() == "llvm.experimental.noalias.scope.decl"
-		}
+		u.mayEscape = u.mayEscape || leavesFunction(v)
 	}
 }
 
-// leavesFunction reports whether v may unwind or longjmp straight to a caller.
+// leavesFunction reports whether v may trap, or unwind or longjmp straight to a caller.
 func leavesFunction(v *ir.Value) bool {
 	if v.Op() == ir.Invoke && v.HasAttr("willreturn") && stopsAll(v.UnwindDest().FirstNonPhi()) {
 		return false
@@ -75,7 +71,6 @@ func (u *memoryUse) include(inner *memoryUse) {
 	u.writers.include(&inner.writers)
 	u.readers.include(&inner.readers)
 	u.mayEscape = u.mayEscape || inner.mayEscape
-	u.declaresScopes = u.declaresScopes || inner.declaresScopes
 }
 
 // readsTheSame reports whether the loop leaves alone all that v reads.

@@ -95,17 +95,16 @@ func (m *mover) promoteAccesses(s *site, store *ir.Value, accesses, others []*ir
 	})
 	if certain >= 0 {
 		address = accesses[certain].Address()
-	} else if !analysis.IsDereferenceable(store.Func(), address, t, align) {
+	} else if !analysis.IsDereferenceableAt(s.end, address, t, align) {
 		return "it may not run, and its address may be invalid"
 	}
-	object := analysis.UnderlyingObject(address)
-	onStack := object.Op() == ir.Alloca
-	if s.memory.mayEscape && !onStack {
+	if s.memory.mayEscape && analysis.UnderlyingObject(address).Op() != ir.Alloca {
 		return "a call in it may unwind or longjmp, and the caller would miss the store"
 	}
 	stored := m.isAlwaysStored(s, accesses)
-	if !stored && (!onStack || m.aliasing.Escapes(object)) {
-		return "it may not run, and other threads could see the difference"
+	forbids := func(exit *ir.Block) bool { return !analysis.CanWriteBack(exit.FirstNonPhi(), address, t) }
+	if !stored && slices.ContainsFunc(exits, forbids) {
+		return "it may not run, and writing the old value back could be noticed"
 	}
 	// The hints of a store that never runs promise nothing, and the one after the loop always does.
 	if !stored && s.mayMeet(store, others, false) {

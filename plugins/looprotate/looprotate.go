@@ -19,7 +19,7 @@ import (
 	"github.com/llpass/llpass/framework/transform"
 )
 
-var maxHeaderSize = pass.Int("max-header-size", 16, "the most instructions to copy in front of a loop")
+var maxHeaderSize = pass.Int("max-header-size", 16, "the most instructions to copy in front of a loop").Tunable()
 
 // Pass is loop-rotate.
 var Pass = &pass.Pass{

@@ -1,6 +1,7 @@
 package simplifycfg
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llpass/llpass/framework/analysis"
@@ -128,11 +129,10 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 	if b.NumPreds() >= manyEdges && s.postpone(b) || !feedsOnlyPhis(b) || s.addsTooManyInputs(b) {
 		return false
 	}
-	hinted := hasLoopHints(b.Terminator())
 	var stays *ir.Block // the predecessor that gives succ other values directly
 	for i := range b.NumPreds() {
 		switch e := b.In(i); {
-		case !s.canBypassFrom(e.From) || hinted && hasLoopHints(e.From.Terminator()):
+		case !s.canBypassFrom(e.From) || s.wouldCloseTwoLoops(e.From, b):
 			return false
 		case e.From == stays || inputsAgree(e):
 		case stays != nil:
@@ -149,6 +149,7 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 	for _, e := range edgesInto(b) {
 		if e.From != stays {
 			bypass(e)
+			*s.stateOf(e.From) |= *s.stateOf(b) & loopLatch
 			s.touch(e.From)
 		}
 	}
@@ -156,6 +157,26 @@ func (s *simplifier) bypassEmptyBlock(b *ir.Block) bool {
 		*s.stateOf(succ) |= *s.stateOf(b) & loopHeader
 	}
 	return s.did("bypassed-block")
+}
+
+// wouldCloseTwoLoops reports whether pred, if it skipped the empty block b, would be the latch
+// of two loops of which one has hints. A branch bears one ID, so they would be lost.
+func (s *simplifier) wouldCloseTwoLoops(pred, b *ir.Block) bool {
+	if *s.stateOf(pred)&*s.stateOf(b)&loopLatch == 0 {
+		return false
+	}
+	outer := b.Succ(0)
+	for inner := range pred.Succs() {
+		if inner != outer && s.isLoopHeader(inner) && (hasLoopHints(inner) || hasLoopHints(outer)) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasLoopHints reports whether more is said of a loop than where it is in the source, which only -g says.
+func hasLoopHints(header *ir.Block) bool {
+	return slices.ContainsFunc(transform.LoopProperties(header), func(property ir.Meta) bool { return property.Len() > 0 })
 }
 
 // canBypassFrom reports whether the edges out of b may skip an empty block. Those of a CallBr may,
@@ -221,7 +242,6 @@ func bypass(e ir.Edge) {
 		}
 		inputs = inputs[1:]
 	}
-	inheritLoop(pred, b)
 }
 
 // standIn returns a value at the end of b that can replace both x and y, which are equal unless one is undefined.

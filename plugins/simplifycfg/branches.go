@@ -59,7 +59,6 @@ func (sc shortcut) join(cond *ir.Value, name string) ir.Edge {
 		br.SetWeights(outer...)
 	}
 	setCondition(br, joined)
-	inheritLoop(pred, b)
 	return pred.Out(other)
 }
 
@@ -136,7 +135,7 @@ func (s *simplifier) copyUp(sc shortcut) {
 		switch {
 		case v.Op().IsTerminator():
 		case b.NumPreds() == 1:
-			speculate(v, pred)
+			transform.Hoist(v, pred.Terminator(), false)
 		default:
 			twin := ir.AtEnd(pred).Copy(v).SetName(v.Name())
 			for i, arg := range twin.Args() {
@@ -217,7 +216,6 @@ func (s *simplifier) mergeMirroredBranches(b *ir.Block) bool {
 	}
 	for _, arm := range [...]*ir.Block{left, right} {
 		pullRecords(arm, b)
-		inheritLoop(b, arm)
 	}
 	return s.did("mirrored-branches")
 }

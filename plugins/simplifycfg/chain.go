@@ -7,6 +7,7 @@ import (
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/match"
 )
 
 // This file turns a condition that lists values into a switch.
@@ -29,17 +30,20 @@ type term struct {
 // switchOnCompareChain turns a branch on compares of one value, and at most one other condition, into a switch.
 func (s *simplifier) switchOnCompareChain(b *ir.Block) bool {
 	br := b.Terminator()
-	_, _, isOr := logicalOperands(br.Arg(0), ir.Or)
-	if _, _, isAnd := logicalOperands(br.Arg(0), ir.And); !isOr && !isAnd {
+	op, _, _, ok := analysis.SplitLogic(br.Arg(0))
+	if !ok {
 		return false
 	}
+	isOr := op == ir.Or
 	terms := s.termsOf(br.Arg(0), isOr)
 	for _, candidate := range terms[:min(len(terms), 2)] {
 		var values []*ir.Value
 		var extras []term
+		ignoresBits := false
 		for _, t := range terms {
 			if t.subject != nil && t.subject == candidate.subject {
 				values = append(values, t.values...)
+				ignoresBits = ignoresBits || len(t.values) > 1
 			} else {
 				extras = append(extras, t)
 			}
@@ -58,7 +62,11 @@ func (s *simplifier) switchOnCompareChain(b *ir.Block) bool {
 		if len(extras) == 1 {
 			b = s.testEarly(b, extras[0])
 		}
-		s.branchOnValues(b, candidate.subject, values)
+		subject := candidate.subject
+		if ignoresBits && !isDefined(subject) {
+			subject = ir.AtEnd(b).Freeze(subject) // x < 4 is how LLVM spells a mask of the two low bits
+		}
+		s.branchOnValues(b, subject, values)
 		s.dropIfDead(chain)
 		return s.did("chain-to-switch")
 	}
@@ -73,13 +81,9 @@ func (s *simplifier) termsOf(chain *ir.Value, when bool) []term {
 	for steps := 0; len(work) > 0; steps++ {
 		t := work[len(work)-1]
 		work = work[:len(work)-1]
-		op := ir.And
-		if t.when {
-			op = ir.Or
-		}
-		if x, y, ok := logicalOperands(t.cond, op); ok {
+		if op, x, y, ok := analysis.SplitLogic(t.cond); ok && t.when == (op == ir.Or) {
 			work = append(work, term{cond: y, when: t.when}, term{cond: x, when: t.when})
-		} else if x := operandOfNot(t.cond); x != nil {
+		} else if x := analysis.NotOperand(t.cond); x != nil {
 			work = append(work, term{cond: x, when: !t.when})
 		} else {
 			if t.subject, t.values = s.decidingValues(t.cond, t.when); t.subject == nil {
@@ -135,18 +139,16 @@ func compareConstants(x, y *ir.Value) int {
 // numbersWhere returns the few values of a subject for which "x p c" holds, or a nil subject. The integer c has at most 64 bits.
 func numbersWhere(x *ir.Value, p ir.Pred, c *ir.Value) (*ir.Value, []uint64) {
 	n, _ := c.Uint64()
-	var operand uint64
-	hasOperand := false
-	if x.Op().IsBinary() {
-		operand, hasOperand = x.Arg(1).Uint64()
-	}
 	all := wrap(c.Type(), ^uint64(0))
 	if p == ir.EQ {
-		switch bit := ^operand & all; {
-		case hasOperand && x.Op() == ir.And && bits.OnesCount64(bit) == 1 && n&bit == 0:
-			return x.Arg(0), []uint64{n, n | bit}
-		case hasOperand && x.Op() == ir.Or && bits.OnesCount64(operand) == 1 && n&operand != 0:
-			return x.Arg(0), []uint64{n, n &^ operand}
+		// A mask may be there to hide a bit that was never set, and a switch would look at that.
+		var whole *ir.Value
+		var mask uint64
+		switch {
+		case match.Op(ir.And, match.Bind(&whole, isDefined), match.Uint(&mask))(x) && bits.OnesCount64(^mask&all) == 1 && n&^mask == 0:
+			return whole, []uint64{n, n | ^mask&all}
+		case match.Op(ir.Or, match.Bind(&whole, isDefined), match.Uint(&mask))(x) && bits.OnesCount64(mask) == 1 && n&mask != 0:
+			return whole, []uint64{n, n &^ mask}
 		}
 		return x, []uint64{n}
 	}
@@ -156,8 +158,10 @@ func numbersWhere(x *ir.Value, p ir.Pred, c *ir.Value) (*ir.Value, []uint64) {
 	if region.IsEmpty() || span >= maxValuesInTerm {
 		return nil, nil
 	}
-	if hasOperand && x.Op() == ir.Add {
-		x, first = x.Arg(0), first-operand
+	var shifted *ir.Value
+	var shift uint64
+	if match.Op(ir.Add, match.Bind(&shifted), match.Uint(&shift))(x) {
+		x, first = shifted, first-shift
 	}
 	values := make([]uint64, span+1)
 	for i := range values {
@@ -165,6 +169,8 @@ func numbersWhere(x *ir.Value, p ir.Pred, c *ir.Value) (*ir.Value, []uint64) {
 	}
 	return x, values
 }
+
+func isDefined(v *ir.Value) bool { return !analysis.MayBeUndefined(v) }
 
 // testEarly makes b take its first edge if t decides, and returns the block where the old branch now is.
 func (s *simplifier) testEarly(b *ir.Block, t term) *ir.Block {
@@ -179,7 +185,6 @@ func (s *simplifier) testEarly(b *ir.Block, t term) *ir.Block {
 	if !t.when {
 		early.SwapSuccs()
 	}
-	inheritLoop(b, rest)
 	s.touch(rest)
 	return rest
 }

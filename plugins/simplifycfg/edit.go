@@ -119,13 +119,6 @@ func erase(v *ir.Value) {
 	v.Remove()
 }
 
-// speculate moves v to the end of a block that runs more often.
-func speculate(v *ir.Value, to *ir.Block) {
-	v.MoveBefore(to.Terminator())
-	transform.DropUBHints(v)
-	v.SetDebugLoc(ir.Meta{})
-}
-
 // selectByBranch builds, before the CondBr br, the value that is ifTrue when br takes its first edge.
 func selectByBranch(br, ifTrue, ifFalse *ir.Value, name string) *ir.Value {
 	switch {
@@ -153,7 +146,7 @@ func selectForPhi(br, phi, ifTrue, ifFalse *ir.Value, name string) *ir.Value {
 
 // negated builds the opposite of cond. A compare that has no other use is left dead.
 func negated(at *ir.Builder, cond *ir.Value) *ir.Value {
-	if x := operandOfNot(cond); x != nil {
+	if x := analysis.NotOperand(cond); x != nil {
 		return x
 	}
 	if isCompare(cond) && (!cond.HasUses() || cond.OnlyUser() != nil) {
@@ -166,28 +159,6 @@ func negated(at *ir.Builder, cond *ir.Value) *ir.Value {
 }
 
 func isCompare(v *ir.Value) bool { return v.Op() == ir.ICmp || v.Op() == ir.FCmp }
-
-// operandOfNot returns x if the i1 value v is "xor x, true", and otherwise nil.
-func operandOfNot(v *ir.Value) *ir.Value {
-	if v.Op() == ir.Xor && v.Arg(1) == ir.Bool(true) {
-		return v.Arg(0)
-	}
-	return nil
-}
-
-// logicalOperands returns the two sides of x || y if op is Or, or of x && y if op is And.
-func logicalOperands(v *ir.Value, op ir.Op) (x, y *ir.Value, ok bool) {
-	switch {
-	case v.Type() != ir.I1:
-	case v.Op() == op:
-		return v.Arg(0), v.Arg(1), true
-	case v.Op() == ir.Select && op == ir.Or && v.Arg(1) == ir.Bool(true):
-		return v.Arg(0), v.Arg(2), true
-	case v.Op() == ir.Select && op == ir.And && v.Arg(2) == ir.Bool(false):
-		return v.Arg(0), v.Arg(1), true
-	}
-	return nil, nil, false
-}
 
 // logical builds x || y or x && y, in which y may be poison when x decides.
 func logical(at *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
@@ -238,24 +209,4 @@ func sum(weights []uint64) (total uint64) {
 		total += weight
 	}
 	return total
-}
-
-// hasLoopHints reports whether a terminator says more about a loop than where it
-// is in the source, which it would not say without -g.
-func hasLoopHints(v *ir.Value) bool {
-	id := v.Meta("llvm.loop")
-	for i := 1; i < id.Len(); i++ {
-		if id.At(i).Len() > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// inheritLoop moves loop metadata to the block pred, which takes over the edges out of b.
-func inheritLoop(pred, b *ir.Block) {
-	from, to := b.Terminator(), pred.Terminator()
-	if id := from.Meta("llvm.loop"); !id.IsNil() && (hasLoopHints(from) || !hasLoopHints(to)) {
-		to.SetMeta("llvm.loop", id)
-	}
 }

@@ -227,7 +227,6 @@ func (s *simplifier) mergeTest(b, pred *ir.Block, x *ir.Value) {
 	if weighted || innerWeighted {
 		sw.SetWeights(weights...)
 	}
-	inheritLoop(pred, b)
 }
 
 // toSwitch makes the terminator of b, which tests x, a Switch.

@@ -187,6 +187,9 @@ func (s *simplifier) mergeInvokes(b *ir.Block) bool {
 		if !neverReturns(v) && pred.Succ(0).NumPreds() == 1 || !isUsedLocally(v) || v.Callee().Op() == ir.InlineAsm {
 			continue
 		}
+		if neverReturns(v) && !s.mergesFailures() {
+			continue
+		}
 		if k := slices.IndexFunc(groups, func(group []*ir.Value) bool { return areCompatible(group[0], v) }); k >= 0 {
 			groups[k] = append(groups[k], v)
 		} else if len(groups) < maxGroups {

@@ -56,6 +56,11 @@ func (s *simplifier) hoistCommonCode(b *ir.Block) bool {
 		return false
 	}
 
+	goesOn := func(v *ir.Value) bool { return !endsIn(v.Block(), ir.Unreachable) }
+	if !slices.ContainsFunc(row, goesOn) && !s.mergesFailures() {
+		return false
+	}
+
 	var behind barrier
 	changed, skipped := false, 0
 	for !slices.ContainsFunc(row, isTerminator) {
@@ -169,7 +174,6 @@ func (s *simplifier) hoistTerminators(b *ir.Block, row []*ir.Value) bool {
 		transform.MergeInstrs(hoisted, v)
 	}
 	for _, v := range row {
-		inheritLoop(b, v.Block())
 		if v.HasUses() {
 			v.ReplaceUses(hoisted)
 		}

@@ -6,17 +6,22 @@ import (
 )
 
 // This file leaves one of several blocks that do the same, where that adds no jump:
-// arms of one switch, blocks that end in unreachable, and empty landing pads.
+// arms of one switch, empty landing pads and, for size, blocks that end in unreachable.
 
 func (s *simplifier) mergeIdenticalBlocks() {
 	beyondPads := mergeIdentical.Get(s.c)
+	forSize := s.mergesFailures()
 	candidates := make([]*ir.Block, 0, 16)
 	for b := range s.f.Blocks() {
 		if b.HasPhis() || isBare(b) || s.isPinned(b) || b.NumPreds() == 0 {
 			continue
 		}
 		emptyPad := b.First().Op() == ir.LandingPad && b.First().Next().Op() == ir.Br
-		if emptyPad || beyondPads && (endsIn(b, ir.Unreachable) || isSwitchArm(b)) {
+		isWanted := isSwitchArm(b)
+		if endsIn(b, ir.Unreachable) {
+			isWanted = forSize
+		}
+		if emptyPad || beyondPads && isWanted {
 			candidates = append(candidates, b)
 		}
 	}
@@ -33,6 +38,12 @@ func (s *simplifier) mergeIdenticalBlocks() {
 			s.did("identical-block")
 		}
 	}
+}
+
+// mergesFailures reports whether code that ends in unreachable may be merged. That saves no
+// time, and a backtrace can no longer tell two calls of abort apart, so it is only for size.
+func (s *simplifier) mergesFailures() bool {
+	return mergeFailures.Get(s.c) || s.f.Attrs().Has("optsize") || s.f.Attrs().Has("minsize")
 }
 
 func isSwitchArm(b *ir.Block) bool { return endsIn(b.Pred(0), ir.Switch) && b.OnlyPred() != nil }
@@ -144,7 +155,7 @@ func sameSuccs(x, y *ir.Block) bool {
 // canStandFor reports whether the edges into b may lead to keeper instead.
 func canStandFor(keeper, b *ir.Block) bool {
 	pairs := pairUp(keeper, b)
-	if pairs == nil || b.IsPad() && b.First().Op() != ir.LandingPad || hasLoopHints(b.Terminator()) != hasLoopHints(keeper.Terminator()) {
+	if pairs == nil || b.IsPad() && b.First().Op() != ir.LandingPad {
 		return false
 	}
 	for pred := range b.Preds() {
@@ -169,9 +180,7 @@ func canStandFor(keeper, b *ir.Block) bool {
 
 func replaceBlock(b, keeper *ir.Block) {
 	for v, w := keeper.First(), b.First(); v != nil; v, w = v.Next(), w.Next() {
-		loop := v.Meta("llvm.loop")
 		transform.MergeInstrs(v, w)
-		v.SetMeta("llvm.loop", loop)
 		mergeRecords(v, w)
 	}
 	for _, e := range edgesInto(b) {

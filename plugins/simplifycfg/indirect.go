@@ -37,7 +37,7 @@ func (s *simplifier) findNamedAddresses() bool {
 // Phis rule that out, as their copies would run before an IndirectBr wherever it went.
 func (s *simplifier) fillTakenBlock(b *ir.Block) bool {
 	succ := b.Succ(0)
-	if !s.isPinned(b) || !isBare(b) || succ.Address() != nil || succ.HasPhis() || s.isLoopHeader(succ) || hasLoopHints(b.Terminator()) {
+	if !s.isPinned(b) || !isBare(b) || succ.Address() != nil || succ.HasPhis() || s.isLoopHeader(succ) {
 		return false
 	}
 	for pred := range succ.Preds() {

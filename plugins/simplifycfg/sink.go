@@ -125,7 +125,7 @@ func mayVary(v *ir.Value, i int) bool {
 	if arg.Op() == ir.Alloca && (arg.Has(ir.SwiftError) || arg.Has(ir.InAlloca)) || arg.Op() == ir.Param && arg.Attrs().Has("swifterror") {
 		return false
 	}
-	if name := v.Intrinsic(); name == "llvm.lifetime.start" || name == "llvm.lifetime.end" || name == "llvm.gcroot" {
+	if analysis.IsLifetimeMarker(v) || v.Intrinsic() == "llvm.gcroot" {
 		return false
 	}
 	if !arg.IsConst() {

@@ -84,11 +84,11 @@ func (s *simplifier) collapse(d diamond, selectName func(phi *ir.Value) string) 
 			if v.Op().IsTerminator() {
 				break
 			}
-			if speculate(v, d.head); !v.HasUses() {
+			transform.Hoist(v, br, false)
+			if !v.HasUses() {
 				unused = append(unused, v)
 			}
 		}
-		inheritLoop(d.head, arm)
 	}
 	inputs := make([]*ir.Value, 0, 4)
 	for phi := range d.join.Phis() {
@@ -132,10 +132,10 @@ func isShortCircuit(d diamond) bool {
 		return false
 	}
 	x, y := phi.Arg(0), phi.Arg(1)
-	if operandOfNot(x) == nil {
+	if analysis.NotOperand(x) == nil {
 		x, y = y, x
 	}
-	if operandOfNot(x) != nil && (operandOfNot(y) != nil || y.Op() == ir.ConstInt) {
+	if analysis.NotOperand(x) != nil && (analysis.NotOperand(y) != nil || y.Op() == ir.ConstInt) {
 		return false // the negation can be pulled out of the select
 	}
 	return slices.ContainsFunc([]*ir.Value{x, y, d.head.Terminator().Arg(0)}, func(v *ir.Value) bool {

@@ -1,8 +1,6 @@
 package simplifycfg
 
 import (
-	"strings"
-
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/transform"
@@ -22,7 +20,7 @@ func (s *simplifier) knownContents(store, at *ir.Value) *ir.Value {
 			if v.Op() == ir.Store {
 				return v.Arg(0)
 			}
-			if isPrivate(v) && !mayLoadPoison(v) {
+			if analysis.YieldsContents(v) && analysis.CanWriteBack(at, v.Address(), v.Type()) {
 				return v
 			}
 		}
@@ -33,62 +31,6 @@ func (s *simplifier) knownContents(store, at *ir.Value) *ir.Value {
 	return nil
 }
 
-// mayLoadPoison reports whether metadata can make a load poison where memory is not.
-func mayLoadPoison(load *ir.Value) bool {
-	return load.Meta("noundef").IsNil() && (!load.Meta("range").IsNil() || !load.Meta("nonnull").IsNil() || !load.Meta("align").IsNil())
-}
-
-// isOwnedAndWritable reports whether the object that a load reads starts out as the function's alone, to write there too.
-func isOwnedAndWritable(object, load *ir.Value) bool {
-	switch object.Op() {
-	case ir.Param:
-		attrs := object.Attrs()
-		return attrs.Has("byval") || attrs.Has("noalias") && attrs.Has("writable") &&
-			analysis.IsDereferenceable(load.Func(), load.Address(), load.Type(), 1)
-	case ir.Call, ir.Invoke: // a noalias result is that of an allocator
-		callee := object.CalledFunc()
-		return object.ResultAttrs().Has("noalias") || callee != nil && callee.Address().ResultAttrs().Has("noalias")
-	}
-	return object.Op() == ir.Alloca
-}
-
-// isPrivate reports whether a load reads writable memory that no other thread can know.
-func isPrivate(load *ir.Value) bool {
-	object := analysis.UnderlyingObject(load.Address())
-	if !isOwnedAndWritable(object, load) {
-		return false
-	}
-	// A bounded search, as the function is changing too often for a cached analysis.
-	budget := 128
-	for work := []*ir.Value{object}; len(work) > 0; work = work[1:] {
-		for use := range work[0].Uses() {
-			if budget--; budget < 0 {
-				return false
-			}
-			switch v := use.User; {
-			case v.Op() == ir.GEP || v.Op() == ir.BitCast:
-				work = append(work, v)
-			case v.Op() == ir.Load || v.Op() == ir.ICmp || v.Op() == ir.Store && use.Index == 1:
-			case v.Op() != ir.Call || use.Index >= v.NumCallArgs() || !isNotCaptured(v, use.Index):
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func isNotCaptured(call *ir.Value, arg int) bool {
-	switch call.Intrinsic() {
-	case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.memset", "llvm.memcpy", "llvm.memmove":
-		return true
-	}
-	captures, _ := call.ArgAttrs(arg).Get("captures")
-	if callee := call.CalledFunc(); callee != nil && captures == "" {
-		captures, _ = callee.Address().ArgAttrs(arg).Get("captures")
-	}
-	return captures != "" && !strings.Contains(captures, "provenance") || call.ArgHasAttr(arg, "nocapture")
-}
-
 // speculateStore moves the store in one side of a triangle to its head, where it writes back old if that side is not taken.
 func (s *simplifier) speculateStore(d diamond, store, old *ir.Value, side int) {
 	br, value := d.head.Terminator(), store.Arg(0)
@@ -96,7 +38,7 @@ func (s *simplifier) speculateStore(d diamond, store, old *ir.Value, side int) {
 	values[side], values[1-side] = value, old
 	chosen := selectByBranch(br, values[0], values[1], "spec.store.select")
 	loc, assignment := ir.MergeLocs(store.DebugLoc(), br.DebugLoc()), store.Meta("DIAssignID")
-	speculate(store, d.head)
+	transform.Hoist(store, br, false)
 	store.SetArg(0, chosen)
 	store.SetDebugLoc(loc)
 	store.SetMeta("DIAssignID", assignment)

@@ -68,7 +68,6 @@ func (s *simplifier) addCaseForCompare(sw, test *ir.Value) bool {
 	ir.AtEnd(equal).WithLoc(sw.DebugLoc()).Br(join)
 	copyInputs(equal.Out(0), arm.Out(0))
 	equal.Out(0).SetInput(phi, ifEqual)
-	inheritLoop(equal, arm)
 	forgetVariables(recordsIn(arm), equal)
 	added := sw.AddCase(test.Arg(1), equal)
 	if weights, ok := sw.Weights(); ok {
@@ -94,7 +93,7 @@ func (s *simplifier) mergeEmptyArms(sw *ir.Value) bool {
 	for i := range b.NumSuccs() {
 		arm := b.Succ(i)
 		if arm.NumPreds() == 0 || arm.In(0) != b.Out(i) || !isBare(arm) || jumpTarget(arm) == nil ||
-			arm.OnlyPred() != b || arm.Address() != nil || hasLoopHints(arm.Terminator()) {
+			arm.OnlyPred() != b || arm.Address() != nil {
 			continue
 		}
 		key := armKey{join: arm.Succ(0)}

@@ -166,7 +166,6 @@ func (s *simplifier) switchOnExponent(sw *ir.Value, cases []switchCase) bool {
 		isPower := at.Cmp(ir.EQ, at.Intrinsic("llvm.ctpop."+t.Mangled(), t, x), ir.Int(t, 1))
 		setOdds(at.CondBr(isPower, tail, otherwise), weights)
 		copyInputs(head.Out(1), tail.Out(0))
-		inheritLoop(head, tail)
 		s.touch(tail)
 	}
 	exponent := ir.Before(sw).Intrinsic("llvm.cttz."+t.Mangled(), t, x, ir.Bool(true))

@@ -109,6 +109,22 @@ func (column *tableColumn) fitLine() bool {
 	return true
 }
 
+// scale returns what the index is multiplied by to look the column up.
+func (column tableColumn) scale() uint64 {
+	switch column.kind {
+	case linearColumn:
+		return column.step
+	case bitmapColumn:
+		return uint64(column.typ.Bits())
+	}
+	return 1
+}
+
+// canScale reports whether the target multiplies by a factor without its run-time library.
+func (s *simplifier) canScale(t *ir.Type, factor uint64) bool {
+	return factor&(factor-1) == 0 || s.target.HasMultiply(t)
+}
+
 // buildColumn builds the entry at index, which was made from the value x of the switch.
 func (s *simplifier) buildColumn(at *ir.Builder, plan *tablePlan, column tableColumn, x, index *ir.Value) *ir.Value {
 	t := column.typ

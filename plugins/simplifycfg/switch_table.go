@@ -96,7 +96,7 @@ func (s *simplifier) planTable(v *valueSwitch, cases []outcome, window analysis.
 	first, last := window.Bounds()
 	lastRow := distance(v.sw, first, last) / stride
 	dense := isDense(len(cases), lastRow)
-	if !dense && lastRow >= mostSparseRows {
+	if !dense && lastRow >= mostSparseRows || !s.canScale(v.sw.Arg(0).Type(), stride) {
 		return nil
 	}
 	plan := &tablePlan{first: first, stride: stride, cases: cases, rows: make([]*outcome, lastRow+1)}
@@ -109,7 +109,7 @@ func (s *simplifier) planTable(v *valueSwitch, cases []outcome, window analysis.
 	}
 	for i := range v.phis {
 		column, ok := s.planColumn(v, plan, i)
-		if !ok || column.kind == arrayColumn && !dense {
+		if !ok || column.kind == arrayColumn && !dense || !s.canScale(column.typ, column.scale()) {
 			return nil
 		}
 		plan.columns, plan.cost = append(plan.columns, column), plan.cost+column.cost()
@@ -232,7 +232,6 @@ func (s *simplifier) buildTable(v *valueSwitch, plan *tablePlan) {
 		}
 	}
 	at.Br(v.join)
-	inheritLoop(lookup, rest)
 	s.arrive(v, lookup.Out(0), append(slices.Clip(plan.cases), v.otherwise), results)
 	s.dropIfDead(index)
 	s.touch(rest)

@@ -232,7 +232,6 @@ func (s *simplifier) arrive(v *valueSwitch, e ir.Edge, outcomes []outcome, resul
 	for _, o := range outcomes {
 		if o.arm != nil && !passed[o.arm] {
 			passed[o.arm] = true
-			inheritLoop(e.From, o.arm)
 			forgetVariables(recordsIn(o.arm), v.join)
 		}
 	}

@@ -117,10 +117,6 @@ func (s *simplifier) sizeToCopy(b *ir.Block) (size int, ok bool) {
 		if length++; length > 4*limit || !analysis.CanDuplicate(v) {
 			return 0, false
 		}
-		// A copy keeps the alias scopes, which later blocks name. That is wrong only in a peeled iteration.
-		if v.Intrinsic() == "llvm.experimental.noalias.scope.decl" && s.isLoopHeader(b) {
-			return 0, false
-		}
 		if !servesOnly(v, test) && !servesAssumption(v) {
 			size++
 		}
@@ -228,8 +224,5 @@ func (s *simplifier) copyOntoEdges(b *ir.Block, t thread) {
 		s.dropIfDead(phi)
 	}
 	middle.Terminator().SetDebugLoc(b.Terminator().DebugLoc())
-	if s.isLoopHeader(to) {
-		inheritLoop(middle, b)
-	}
 	s.touch(middle)
 }

@@ -13,6 +13,7 @@ const (
 	postponed             // it is in the heavy list for the sake of one rewrite
 	edited                // its neighbours have yet to be queued
 	loopHeader            // a cycle led back to it when the round began
+	loopLatch             // from here
 	reached               // by the search for loop headers
 	onPath                // of that search
 )
@@ -89,6 +90,7 @@ func (s *simplifier) findLoopHeaders() int {
 		e.Index++
 		if state := s.stateOf(to); *state&onPath != 0 {
 			*state |= loopHeader
+			*s.stateOf(e.From) |= loopLatch
 		} else if *state&reached == 0 {
 			*state |= reached | onPath
 			s.path = append(s.path, to.Out(0))

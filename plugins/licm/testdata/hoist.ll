@@ -1,8 +1,8 @@
 @cell = global i32 5
 @other = global i32 0
 
-declare void @use(i32) nounwind willreturn memory(inaccessiblemem: readwrite)
-declare void @mayStop() memory(inaccessiblemem: readwrite)
+declare void @use(i32) nounwind willreturn memory(inaccessiblemem: readwrite) nosync
+declare void @mayStop() memory(inaccessiblemem: readwrite) nosync
 
 ; All of this is sure to run.
 ; run: @certain(ptr @cell, i32 2)

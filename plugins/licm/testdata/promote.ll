@@ -1,8 +1,8 @@
 @cell = global i32 5
 @other = global i32 0
 
-declare void @use(i32) nounwind willreturn memory(inaccessiblemem: readwrite)
-declare void @mayStop() memory(inaccessiblemem: readwrite)
+declare void @use(i32) nounwind willreturn memory(inaccessiblemem: readwrite) nosync
+declare void @mayStop() memory(inaccessiblemem: readwrite) nosync
 
 ; The store is sure to run.
 ; run: @always(ptr @cell)
@@ -33,7 +33,7 @@ loop:
 then:
   %x = load i32, ptr @cell ; want "may write what it reads"
   %y = add i32 %x, %i
-  store i32 %y, ptr @cell ; want "other threads"
+  store i32 %y, ptr @cell ; want "could be noticed"
   br label %latch
 latch:
   %next = add i32 %i, 1

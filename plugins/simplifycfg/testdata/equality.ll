@@ -194,7 +194,7 @@ out:
 ; run: @or_chain(i32 65)
 ; run: @or_chain(i32 66)
 ; run: @or_chain(i32 97)
-define void @or_chain(i32 %x) {
+define void @or_chain(i32 noundef %x) {
 entry:
   %a = icmp eq i32 %x, 1
   %masked = and i32 %x, -33

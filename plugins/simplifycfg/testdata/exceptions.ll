@@ -142,7 +142,7 @@ handle:
 }
 
 ; fires: merged-invoke
-define void @two_throws(i1 %c) personality ptr @__gxx_personality_v0 {
+define void @two_throws(i1 %c) optsize personality ptr @__gxx_personality_v0 {
 entry:
   br i1 %c, label %left, label %right
 left:

@@ -120,7 +120,7 @@ out:
 }
 
 ; fires: identical-block
-define void @failures(i1 %c, i1 %d) {
+define void @failures(i1 %c, i1 %d) optsize {
 entry:
   br i1 %c, label %fail, label %next
 fail:

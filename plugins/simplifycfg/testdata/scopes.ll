@@ -5,7 +5,7 @@ declare void @llvm.experimental.noalias.scope.decl(metadata)
 declare void @a()
 declare void @b()
 
-; Both copies declare the scope that %use names.
+; Either declaration may reach %use, whose claims go.
 define void @kept(i1 %c, i1 %d, ptr %p, ptr %q) {
 entry:
   br i1 %c, label %left, label %right
@@ -27,7 +27,7 @@ done:
   ret void
 }
 
-; A copy of a header would share the scope between two iterations.
+; A copy of a header peels an iteration, and gets a scope of its own.
 define void @header(ptr %p, ptr %q) {
 entry:
   br label %test
