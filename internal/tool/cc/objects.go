@@ -144,6 +144,10 @@ func copyEach(to, from []string, oldRoot, newRoot string) error {
 		if err != nil {
 			return err
 		}
+		if i == 1 { // the dependency file
+			forMake := strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$")
+			oldRoot, newRoot = forMake.Replace(oldRoot), forMake.Replace(newRoot)
+		}
 		if err := files.WriteBytes(to[i], bytes.ReplaceAll(data, []byte(oldRoot), []byte(newRoot))); err != nil {
 			return err
 		}
