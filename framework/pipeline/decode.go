@@ -70,14 +70,14 @@ func (d *decoder) config(top map[string]any) *Config {
 	c := &Config{Default: files.As[string](d.Checker, "default", top["default"]), Plugins: map[string]Plugin{}, Pipelines: map[string]Pipeline{}}
 	plugins := files.As[map[string]any](d.Checker, "plugins", top["plugins"])
 	for _, name := range sortedKeys(plugins) {
-		c.Plugins[name] = d.plugin("plugins."+name, plugins[name])
+		c.Plugins[name] = d.plugin(fmt.Sprintf("plugins.%.200s", name), plugins[name])
 	}
 	pipelines := files.As[map[string]any](d.Checker, "pipelines", top["pipelines"])
 	for _, name := range sortedKeys(pipelines) {
 		if name == "" {
 			d.Fail("pipelines", "a pipeline needs a name")
 		}
-		c.Pipelines[name] = d.pipeline("pipelines."+name, pipelines[name])
+		c.Pipelines[name] = d.pipeline(fmt.Sprintf("pipelines.%.200s", name), pipelines[name])
 	}
 	return c
 }

@@ -112,34 +112,11 @@ func (c *Config) Lookup(name string) (Pipeline, error) {
 	return p, nil
 }
 
-// Check reports an unknown default, and any pipeline that includes itself or
-// an unknown one, or is too large.
-func (c *Config) Check() error {
-	if c.Default != "" {
-		if _, err := c.Lookup(c.Default); err != nil {
-			return fmt.Errorf("default: %w", err)
-		}
-	}
-	for _, name := range sortedKeys(c.Pipelines) {
-		p := c.Pipelines[name]
-		e := expander{config: c}
-		_, err := e.steps([]Step{{Pipeline: name}}, 0, 1)
-		if err == nil {
-			e = expander{config: c}
-			_, err = e.steps(p.BuildSteps(), 0, 1)
-		}
-		if err != nil {
-			return fmt.Errorf("pipelines.%s: %w", name, err)
-		}
-	}
-	return nil
-}
-
 // Expand returns steps with each included pipeline written out and each Max
 // filled in. A pipeline included with a function filter becomes a repeat of one
 // turn with that filter.
 func (c *Config) Expand(steps []Step) ([]Step, error) {
-	e := expander{config: c}
+	e := expander{config: c, filters: map[string]bool{}}
 	return e.steps(steps, 0, 1)
 }
 
@@ -147,6 +124,7 @@ type expander struct {
 	config      *Config
 	open        []string // the pipelines being expanded, outermost first
 	count, runs int
+	filters     map[string]bool // those that have been checked
 }
 
 // steps expands a list that is nested depth deep and may run turns times.
@@ -162,7 +140,7 @@ func (e *expander) steps(steps []Step, depth, turns int) ([]Step, error) {
 		if e.runs += turns; e.runs > maxRuns {
 			return nil, fmt.Errorf("nested repeats may run more steps than the limit of %d", maxRuns)
 		}
-		if err := s.check(); err != nil {
+		if err := e.check(s); err != nil {
 			return nil, err
 		}
 		var err error
@@ -187,6 +165,15 @@ func (e *expander) steps(steps []Step, depth, turns int) ([]Step, error) {
 		}
 	}
 	return out, nil
+}
+
+// check compiles each filter once, however often its pipeline is included.
+func (e *expander) check(s Step) error {
+	if e.filters[s.Functions] {
+		s.Functions = ""
+	}
+	e.filters[s.Functions] = true
+	return s.check()
 }
 
 func (e *expander) include(name string, depth, turns int) ([]Step, error) {
