@@ -6,16 +6,25 @@
 package scaffold
 
 import (
+	"crypto/rand"
 	"embed"
 	"errors"
 	"fmt"
+	"go/parser"
+	"go/token"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 const (
@@ -40,7 +49,7 @@ func CheckName(name string) error {
 }
 
 // Create writes a plugin with a pass of the given name to dir, which must be
-// missing or empty. The sources are those of llpass's module.
+// missing or empty. The sources are those of llpass's module. A failure leaves nothing.
 func Create(dir, name string, sources fs.FS) error {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s exists and is not empty", dir)
@@ -55,8 +64,17 @@ func Create(dir, name string, sources fs.FS) error {
 	if err != nil {
 		return err
 	}
-	own["go.mod"], own["go.sum"] = goMod(name, sdk["go.mod"]), sdk["go.sum"]
-	return errors.Join(own.write(dir), sdk.write(filepath.Join(dir, sdkDir)))
+	if own["go.mod"], err = goMod(name, sdk["go.mod"]); err != nil {
+		return err
+	}
+	own["go.sum"] = sdk["go.sum"]
+	for name, text := range sdk {
+		own[path.Join(sdkDir, name)] = text
+	}
+	if err := own.writeAtOnce(dir); err != nil {
+		return fmt.Errorf("cannot write %s: %w", dir, err)
+	}
+	return nil
 }
 
 func pluginFiles(name string) (files, error) {
@@ -74,18 +92,25 @@ func pluginFiles(name string) (files, error) {
 }
 
 // goMod requires all that llpass's own go.mod does, so that its go.sum fits and nothing has to be resolved.
-func goMod(name string, llpassMod []byte) []byte {
-	var goLine, required string
-	for line := range strings.Lines(string(llpassMod)) {
-		switch words := strings.Fields(strings.TrimPrefix(line, "require ")); {
-		case strings.HasPrefix(line, "go "):
-			goLine = line
-		case len(words) >= 2 && strings.Contains(words[0], ".") && strings.HasPrefix(words[1], "v"):
-			required += fmt.Sprintf("\t%s %s // indirect\n", words[0], words[1])
-		}
+func goMod(name string, llpassMod []byte) ([]byte, error) {
+	theirs, err := modfile.Parse("go.mod", llpassMod, nil)
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Appendf(nil, "module llpass-%s\n\n%s\nrequire %s v0.0.0\n\nrequire (\n%s)\n\nreplace %[3]s => ./%[5]s\n",
-		name, goLine, modulePath, required, sdkDir)
+	required := []*modfile.Require{{Mod: module.Version{Path: modulePath, Version: "v0.0.0"}}}
+	for _, r := range theirs.Require {
+		required = append(required, &modfile.Require{Mod: r.Mod, Indirect: true})
+	}
+	own := new(modfile.File)
+	if err := errors.Join(own.AddModuleStmt("llpass-"+name), own.AddGoStmt(theirs.Go.Version)); err != nil {
+		return nil, err
+	}
+	own.SetRequireSeparateIndirect(required)
+	if err := own.AddReplace(modulePath, "", "./"+sdkDir, ""); err != nil {
+		return nil, err
+	}
+	own.Cleanup()
+	return own.Format()
 }
 
 // sdkFiles returns the public packages, and the internal ones that they import, without tests.
@@ -112,7 +137,11 @@ func sdkFiles(sources fs.FS) (files, error) {
 			return nil, err
 		}
 		for _, name := range names {
-			for _, imported := range internalImports(string(sdk[name])) {
+			imports, err := internalImports(name, sdk[name])
+			if err != nil {
+				return nil, err
+			}
+			for _, imported := range imports {
 				if !slices.Contains(packages, imported) {
 					packages = append(packages, imported)
 				}
@@ -131,13 +160,56 @@ func (f files) read(sources fs.FS, names ...string) (err error) {
 	return nil
 }
 
-func internalImports(source string) []string {
-	var packages []string
-	for _, rest := range strings.Split(source, `"`+modulePath+"/internal/")[1:] {
-		name, _, _ := strings.Cut(rest, `"`)
-		packages = append(packages, path.Join("internal", name))
+func internalImports(name string, source []byte) ([]string, error) {
+	if path.Ext(name) != ".go" {
+		return nil, nil
 	}
-	return packages
+	file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ImportsOnly)
+	if err != nil {
+		return nil, err
+	}
+	var packages []string
+	for _, spec := range file.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value) // it parsed
+		if inner, ok := strings.CutPrefix(imported, modulePath+"/internal/"); ok {
+			packages = append(packages, path.Join("internal", inner))
+		}
+	}
+	return packages, nil
+}
+
+// writeAtOnce writes to a scratch folder in the nearest folder that exists, and then moves everything into place.
+func (f files) writeAtOnce(dir string) error {
+	existing, missing := filepath.Clean(dir), ""
+	for existing != filepath.Dir(existing) {
+		if _, err := os.Stat(existing); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = filepath.Join(filepath.Base(existing), missing)
+		existing = filepath.Dir(existing)
+	}
+	stage := filepath.Join(existing, ".llpass-new-"+rand.Text())
+	remove, err := proc.Temporary(stage, func() error { return os.Mkdir(stage, 0o777) })
+	if err != nil {
+		return cause(err)
+	}
+	defer remove()
+	if err := f.write(filepath.Join(stage, missing)); err != nil {
+		return cause(err)
+	}
+	entries, err := os.ReadDir(stage)
+	for _, entry := range entries {
+		err = errors.Join(err, os.Rename(filepath.Join(stage, entry.Name()), filepath.Join(existing, entry.Name())))
+	}
+	return err
+}
+
+// cause leaves out the path of a scratch file, which means nothing to the user.
+func cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
 }
 
 func (f files) write(dir string) error {

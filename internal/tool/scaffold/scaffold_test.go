@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/llpass/llpass"
@@ -121,4 +122,18 @@ func BenchmarkEditToResult(b *testing.B) {
 		b.StartTimer()
 	}
 	b.ReportMetric(float64(ours)/float64(least), "x-bare-package")
+}
+
+func TestAFailureLeavesNothing(t *testing.T) {
+	sources := fstest.MapFS{
+		"LICENSE": {}, "go.sum": {}, "go.mod": {Data: []byte("module m\ngo 1.26\n")},
+		"framework/ir/" + strings.Repeat("long", 100) + ".go": {Data: []byte("package ir")}, // no file system takes that name
+	}
+	parent := t.TempDir()
+	for _, dir := range []string{parent, filepath.Join(parent, "a", "b")} {
+		err := scaffold.Create(dir, "mine", sources)
+		if left, _ := os.ReadDir(parent); err == nil || len(left) > 0 {
+			t.Errorf("%s: the error is %v, and %v is left", dir, err, left)
+		}
+	}
 }
