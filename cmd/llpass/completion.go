@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/bundled"
 )
 
@@ -51,7 +52,7 @@ func setupCompletion(fs *flag.FlagSet) action {
 	return func(_ context.Context, in *invocation) error {
 		if *line != "" {
 			for _, word := range complete(*line) {
-				fmt.Fprintln(in.stdout, word)
+				fmt.Fprintln(in.stdout, text.Printable(word))
 			}
 			return nil
 		}

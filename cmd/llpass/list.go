@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"flag"
@@ -18,6 +17,7 @@ import (
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/protocol/conform"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 var listCommand = &command{
@@ -41,14 +41,15 @@ var listCommand = &command{
 				return err
 			}
 			defer h.Close()
-			w := bufio.NewWriter(in.stdout)
+			w := new(strings.Builder)
 			if len(in.args) > 0 {
 				err = listNamed(ctx, w, h, config, in.args)
 			} else {
 				err = listAll(ctx, w, h, config)
 				listUnread(w, sources)
 			}
-			return cmp.Or(w.Flush(), err)
+			_, unprinted := io.WriteString(in.stdout, text.PrintableLines(w.String()))
+			return cmp.Or(unprinted, err)
 		}
 	},
 }
@@ -140,7 +141,7 @@ func listPass(w io.Writer, p host.PassInfo) {
 	for _, o := range p.Options {
 		fmt.Fprintf(table, "      %s=%s\t%s\n", o.Name, cmp.Or(o.Default, `""`), o.Doc)
 	}
-	_ = table.Flush() // w keeps the error
+	_ = table.Flush() // w cannot fail
 }
 
 func listPipeline(w io.Writer, config *pipeline.Config, name string) {
@@ -158,6 +159,7 @@ func listPipeline(w io.Writer, config *pipeline.Config, name string) {
 }
 
 func listHeading(w io.Writer, name string, notes []string, doc string) {
+	name = text.Printable(name)
 	if len(notes) > 0 {
 		name += " (" + strings.Join(notes, "; ") + ")"
 	}

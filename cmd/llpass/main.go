@@ -112,7 +112,7 @@ func (c *command) finish(ctx context.Context, in *invocation, err error) int {
 		fmt.Fprintln(in.stderr, "llpass: interrupted")
 		return proc.StatusInterrupted
 	}
-	fmt.Fprintf(in.stderr, "llpass: %v\n", err)
+	fmt.Fprintf(in.stderr, "llpass: %s\n", text.PrintableLines(err.Error()))
 	if _, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintf(in.stderr, "Run 'llpass help %s' for its usage.\n", c.name)
 		return 2

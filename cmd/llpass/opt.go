@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"flag"
@@ -11,11 +12,13 @@ import (
 	"strings"
 
 	"github.com/llpass/llpass/framework/host"
+	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/source"
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
 	"github.com/llpass/llpass/internal/sys/self"
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
@@ -38,6 +41,7 @@ type optFlags struct {
 
 	output, waitFor                        string
 	text, noOutput, reprint, printPipeline bool
+	stripComments                          bool
 }
 
 func setupOpt(fs *flag.FlagSet) action {
@@ -46,6 +50,7 @@ func setupOpt(fs *flag.FlagSet) action {
 	fs.BoolVar(&f.text, "S", false, "write text, whatever the output's name")
 	fs.BoolVar(&f.noOutput, "disable-output", false, "write no module")
 	fs.BoolVar(&f.reprint, "reprint", false, "print every function from memory, changed or not")
+	fs.BoolVar(&f.stripComments, "strip-comments", false, "write no comments, so that CHECK lines cannot match themselves")
 	fs.BoolVar(&f.printPipeline, "print-pipeline-passes", false, "print the chosen steps as a -passes list, and run nothing")
 	fs.BoolVar(&f.host.settings.VerifyEach, "verify-each", false, "parse and verify each function afresh after every step")
 	fs.StringVar(&f.waitFor, "wait-for-debugger", "", "once the plugin of this `name` has started, print its process id and wait for Enter")
@@ -78,19 +83,19 @@ func (f *optFlags) run(ctx context.Context, in *invocation) error {
 
 	// Plugins start while the input is read. Run reports what Check finds.
 	go func() { _ = h.Check(ctx, steps) }()
-	request := host.Request{Name: llvmtool.InputName(path), Steps: steps, Reprint: f.reprint}
+	request := host.Request{Name: llvmtool.InputName(path), Steps: steps, Reprint: f.reprint, Output: in.stderr}
 	if request.Text, err = llvmtool.ReadIR(ctx, path, in.stdin); err != nil {
 		return err
 	}
 	if len(request.Text) == 0 {
-		fmt.Fprintf(in.stderr, "llpass: warning: %s is empty\n", request.Name)
+		fmt.Fprintf(in.stderr, "llpass: warning: %s is empty\n", text.Printable(request.Name))
 	}
 	inspector, err := inspect.Attach(ctx, h, &request, f.debug, in.stderr)
 	if err != nil {
 		return err
 	}
 	result, err := h.Run(ctx, request)
-	if _, ok := errors.AsType[*source.Error](err); ok && llvmtool.SourceHint(path) != "" {
+	if _, ok := errors.AsType[*ir.Error](err); ok && llvmtool.SourceHint(path) != "" {
 		return fmt.Errorf("%w; %s", err, llvmtool.SourceHint(path))
 	} else if err != nil {
 		return err
@@ -103,7 +108,18 @@ func (f *optFlags) run(ctx context.Context, in *invocation) error {
 	if err := inspector.Report(result); err != nil {
 		return err
 	}
-	return f.write(ctx, in.stdout, result)
+	switch {
+	case f.noOutput || ctx.Err() != nil:
+		return ctx.Err()
+	case strings.HasSuffix(f.output, ".bc") && !f.text:
+		return f.writeBitcode(ctx, result)
+	case f.stripComments:
+		return f.writeText(in.stdout, bytes.NewReader(source.StripComments(result.Bytes())))
+	case mayHaveChecks(request.Text) && hasChecks(result.Bytes()):
+		fmt.Fprintf(in.stderr, "llpass: warning: the CHECK lines of %s are copied to the output, where they match themselves; -strip-comments drops them\n",
+			text.Printable(request.Name))
+	}
+	return f.writeText(in.stdout, result)
 }
 
 func (f *optFlags) input(in *invocation) (string, error) {
@@ -167,24 +183,24 @@ func (f *optFlags) waitForDebugger(in *invocation, plugin string, pid int) {
 	_, _ = bufio.NewReader(keyboard).ReadString('\n')
 }
 
-func (f *optFlags) write(ctx context.Context, stdout io.Writer, result *host.Result) error {
-	switch {
-	case f.noOutput || ctx.Err() != nil:
-		return ctx.Err()
-	case f.output == "-":
-		if _, err := result.WriteTo(stdout); err != nil {
-			return fmt.Errorf("cannot write the module: %w", err)
-		}
-		return nil
-	case strings.HasSuffix(f.output, ".bc") && !f.text:
-		bitcode, err := llvmtool.Assemble(ctx, result.Bytes())
-		if err != nil {
-			return fmt.Errorf("cannot write bitcode to %s: %w", f.output, err)
-		}
-		return files.WriteBytes(f.output, bitcode)
+func (f *optFlags) writeBitcode(ctx context.Context, result *host.Result) error {
+	bitcode, err := llvmtool.Assemble(ctx, result.Bytes())
+	if err != nil {
+		return fmt.Errorf("cannot write bitcode to %s: %w", f.output, err)
 	}
-	return files.Write(f.output, func(w io.Writer) error {
-		_, err := result.WriteTo(w)
+	return files.WriteBytes(f.output, bitcode)
+}
+
+func (f *optFlags) writeText(stdout io.Writer, module io.WriterTo) error {
+	write := func(w io.Writer) error {
+		_, err := module.WriteTo(w)
 		return err
-	})
+	}
+	if f.output != "-" {
+		return files.Write(f.output, write)
+	}
+	if err := write(stdout); err != nil {
+		return fmt.Errorf("cannot write the module: %w", err)
+	}
+	return nil
 }

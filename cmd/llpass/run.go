@@ -11,6 +11,7 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 var runCommand = &command{
@@ -31,8 +32,8 @@ func setupRun(fs *flag.FlagSet) action {
 	profile := fs.Bool("profile", false, "print the executed instructions of each function on standard error")
 	maxSteps := fs.Int64("max-steps", interp.DefaultMaxSteps, "stop after about this `number` of instructions")
 	maxMemory := fs.Int64("max-memory", interp.DefaultMaxMemory>>20, "stop when the program has allocated more than this number of `megabytes`")
-	rigor := interp.Normal
-	fs.Func("rigor", "`strict`, normal (overlook misaligned accesses) or lenient (and inbounds pointers that leave their object) (default normal)", func(name string) error {
+	rigor := interp.Strict
+	fs.Func("rigor", "`strict`, normal (overlook misaligned accesses) or lenient (and inbounds pointers that leave their object) (default strict)", func(name string) error {
 		i := slices.Index([]string{"strict", "normal", "lenient"}, name)
 		if rigor = interp.Strict + interp.Rigor(i); i < 0 {
 			return errors.New("want strict, normal or lenient")
@@ -58,7 +59,7 @@ func setupRun(fs *flag.FlagSet) action {
 		if *profile {
 			for _, f := range result.Functions() {
 				share := 100 * float64(f.Instructions) / float64(max(result.Instructions, 1))
-				fmt.Fprintf(in.stderr, "%14d %5.1f%%  @%s\n", f.Instructions, share, f.Name)
+				fmt.Fprintf(in.stderr, "%14d %5.1f%%  @%s\n", f.Instructions, share, text.Printable(f.Name))
 			}
 		}
 		if *count {
@@ -90,7 +91,7 @@ func explainStop(stderr io.Writer, place string, stopped *interp.Error) error {
 	}
 	switch stopped.Kind {
 	case interp.Aborted:
-		fmt.Fprintf(stderr, "llpass: %s: %v\n", place, stopped)
+		fmt.Fprintln(stderr, text.PrintableLines(fmt.Sprintf("llpass: %s: %v", place, stopped)))
 		return exitStatus(statusAborted)
 	case interp.Limit:
 		return fmt.Errorf("%s: %w\n-max-steps and -max-memory set the limits", place, stopped)

@@ -91,16 +91,24 @@ func addSourceFlags(fs *flag.FlagSet) *hostFlags {
 		return nil
 	})
 	fs.BoolVar(&f.bundled, "bundled", true, "use the bundled passes; with -bundled=false every pass must come from a plugin")
-	fs.DurationVar(&f.settings.Timeout, "timeout", 0, "give up on a plugin that has not answered for this `duration`; negative for never (default: its own setting, else 1m)")
+	fs.DurationVar(&f.settings.Timeout, "timeout", 0, "give up when one step takes this `duration` on one function; negative for never (default: its own setting, else 1m)")
 	return f
 }
 
-func addHostFlags(fs *flag.FlagSet) *hostFlags {
+// addWorkFlags adds those that say how plugins run.
+func addWorkFlags(fs *flag.FlagSet) *hostFlags {
 	f := addSourceFlags(fs)
 	o := &f.settings
 	fs.IntVar(&o.Jobs, "j", 0, "work on this `number` of functions at once (default: one for each core)")
 	fs.BoolVar(&o.Isolate, "isolate", false, "give each pass a process of its own")
 	fs.BoolVar(&o.Strict, "strict", false, "fail on a function that a plugin cannot read, rather than leave it alone")
+	return f
+}
+
+// addHostFlags adds those that say what to do when a plugin fails.
+func addHostFlags(fs *flag.FlagSet) *hostFlags {
+	f := addWorkFlags(fs)
+	o := &f.settings
 	fs.Func("on-failure", "`stop` or skip: when a pass fails, skip keeps that function as it was and goes on (default stop)", func(choice string) error {
 		if choice != "stop" && choice != "skip" {
 			return errors.New("want stop or skip")

@@ -15,6 +15,7 @@ type fault struct {
 	function      *function // nil while unknown
 	reason, stack string
 	refused       bool // the plugin turned the plan down, which is the user's mistake
+	late          bool // it ran out of time
 }
 
 // An outcome holds what went wrong in an attempt. The other functions have
@@ -30,42 +31,46 @@ type outcome struct {
 // which may be the real cause, and is then the error.
 func (r *run) attempt(nodes []*node, funcs []*function) (outcome, error) {
 	from := nodes[0].provider
-	if from != r.bundled {
+	if from != r.host.bundled || r.module.source.Dialect().IsFuture() { // the host can say where unknown syntax is
 		if err := r.checkInput(); err != nil {
 			return outcome{}, err
 		}
 	}
 	var byID []*node
-	start := &wire.Start{Plan: encodePlan(nodes, &byID), Remarks: r.request.Remarks, Jobs: uint32(r.options.Jobs)}
+	start := &wire.Start{Plan: encodePlan(nodes, &byID), Remarks: r.request.Remarks, Jobs: uint32(r.host.options.Jobs), PrintedParts: true}
 	units, funcs := encodeUnits(byID, funcs)
 	if len(funcs) == 0 {
 		return outcome{}, nil
 	}
 	if slices.ContainsFunc(byID, func(n *node) bool { return n.pass.NeedsDebugInfo }) && !nodes[0].barrier {
-		start.Context = r.debugContext()
+		start.Context = r.module.debugContext()
 	} else if !nodes[0].barrier {
-		start.Context = r.context()
+		start.Context = r.module.context()
 	}
 
 	key := processKey{provider: from}
-	if r.options.Isolate {
+	if r.host.options.Isolate {
 		key.pass = byID[0].pass.Name
 	}
 	began := time.Now()
-	p, err := r.acquire(r.ctx, key)
+	p, err := r.host.acquire(r.ctx, key)
 	if err != nil {
 		return outcome{}, err
 	}
 	r.result.Times.Start += time.Since(began)
-	s := stream{process: p, timeout: r.timeout(from, defaultTimeout), jobs: r.options.Jobs, oneByOne: r.replaying}
+	s := stream{process: p, timeout: r.host.timeout(from, defaultTimeout), jobs: r.host.options.Jobs, oneByOne: r.replaying}
+	s.printed = r.takePrinted(funcs, nodes[len(nodes)-1] == r.last && !r.replaying)
 	out := outcome{crash: s.run(r.ctx, start, units)}
 	if out.crash == nil {
-		r.release(key, p)
+		r.host.release(key, p)
 	} else {
-		r.discard(p)
+		r.host.discard(p)
 	}
-	if r.closing.Err() != nil || r.ctx.Err() != nil {
+	if r.host.closing.Err() != nil || r.ctx.Err() != nil {
 		return outcome{}, cmp.Or(r.ctx.Err(), errClosed)
+	}
+	if r.printout.err != nil {
+		return outcome{}, r.printout.err
 	}
 	if out.crash != nil && out.crash.refused {
 		return outcome{}, fmt.Errorf("plugin %s: %s", from.name, out.crash.reason)
@@ -85,7 +90,7 @@ func (r *run) attempt(nodes []*node, funcs []*function) (outcome, error) {
 			if f.unsupported == "" {
 				f.unsupported = fmt.Sprintf("plugin %s cannot read %v: %s", from.name, f, result.Reason)
 			}
-			if f.whole && r.options.Strict {
+			if f.whole && r.host.options.Strict {
 				return out, errors.New(f.unsupported)
 			}
 		default:
@@ -96,6 +101,26 @@ func (r *run) attempt(nodes []*node, funcs []*function) (outcome, error) {
 		return out, r.checkInput()
 	}
 	return out, nil
+}
+
+// takePrinted returns a stream.printed for an attempt on funcs.
+func (r *run) takePrinted(funcs []*function, isLast bool) func(unit uint32, text []byte, done bool) error {
+	q := &printQueue{printout: &r.printout, funcs: r.module.funcs, isLast: isLast}
+	if funcs[0].whole {
+		q.funcs = funcs
+	}
+	for _, f := range funcs {
+		f.printed.rewind()
+		f.printed.open = true
+	}
+	return func(unit uint32, text []byte, done bool) error {
+		f := funcs[unit]
+		if len(text) > 0 {
+			q.add(&f.printed, text, q.hasTurn(f))
+		}
+		f.printed.open = !done
+		return q.err
+	}
 }
 
 // encodeUnits returns a unit for each of funcs that a step applies to, and
@@ -120,13 +145,13 @@ func encodeUnits(byID []*node, funcs []*function) ([]*wire.Unit, []*function) {
 // checkResults verifies the changed texts that the host cannot take on trust.
 func (r *run) checkResults(from *provider, funcs []*function, results []*wire.Result) []error {
 	invalid := make([]error, len(funcs))
-	if from == r.bundled && !r.options.VerifyEach && !funcs[0].whole {
+	if from == r.host.bundled && !r.host.options.VerifyEach && !funcs[0].whole {
 		return invalid
 	}
 	began := time.Now()
-	_ = r.each(len(funcs), func(i int) error {
+	_ = r.module.each(len(funcs), func(i int) error {
 		if results[i].GetStatus() == wire.Status_STATUS_CHANGED {
-			invalid[i] = r.checkResult(funcs[i], results[i].Text)
+			invalid[i] = r.module.checkResult(funcs[i], results[i].Text)
 		}
 		return nil
 	})
@@ -144,9 +169,9 @@ func caret(err error) string {
 
 // accept takes in a sound result.
 func (r *run) accept(f *function, result *wire.Result, byID []*node) {
-	f.checked, r.contextChecked = true, true
+	f.checked, r.module.contextChecked = true, true
 	changed := result.Status == wire.Status_STATUS_CHANGED && r.change(f, result.Text)
-	if !changed && len(byID) == 1 && len(result.Printed) == 0 {
+	if !changed && len(byID) == 1 && f.printed.received == f.printed.accepted {
 		if f.settled == nil {
 			f.settled = map[string]int{}
 		}
@@ -155,9 +180,7 @@ func (r *run) accept(f *function, result *wire.Result, byID []*node) {
 	if result.SkippedOptnone {
 		r.optnone[f.name] = true
 	}
-	if len(result.Printed) > 0 {
-		f.printed = append(f.printed, result.Printed)
-	}
+	f.printed.accepted = f.printed.received
 	for _, c := range result.Counters {
 		r.counters[Counter{Pass: byID[c.Step].pass.Name, Name: c.Name}] += c.Value
 	}
@@ -172,8 +195,8 @@ func (r *run) accept(f *function, result *wire.Result, byID []*node) {
 		case wire.RemarkKind_REMARK_KIND_MISSED:
 			remark.Kind = Missed
 		}
-		remark.Message = r.source.ExpandPositions(string(sent.Message))
-		if at, ok := r.source.Position(sent.DebugLoc); ok {
+		remark.Message = r.module.source.ExpandPositions(string(sent.Message))
+		if at, ok := r.module.source.Position(sent.DebugLoc); ok {
 			remark.File, remark.Line, remark.Col = at.File, at.Line, at.Col
 		}
 		f.remarks = append(f.remarks, remark)

@@ -51,6 +51,7 @@ const pathPrefix = "llpass-"
 type provider struct {
 	name string
 	pipeline.Plugin
+	declared bool
 
 	mu          sync.Mutex
 	description *wire.Description
@@ -68,7 +69,7 @@ func (h *Host) addProviders() {
 	}
 	plugins := h.options.Config.Plugins
 	for _, name := range slices.Sorted(maps.Keys(plugins)) {
-		h.declared = append(h.declared, &provider{name: name, Plugin: plugins[name]})
+		h.declared = append(h.declared, &provider{name: name, Plugin: plugins[name], declared: true})
 	}
 }
 
@@ -102,10 +103,18 @@ func (h *Host) describe(ctx context.Context, from *provider) (*wire.Description,
 	return from.description, nil
 }
 
+type foundPass struct {
+	from *provider
+	pass *wire.Pass
+}
+
 // find looks for a pass in the declared plugin of that name, the loaded and the
 // other declared plugins, on PATH, and last among the bundled passes, so that a
 // newly bundled pass never takes the place of a user's own.
 func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, error) {
+	if known, ok := h.found.Load(name); ok {
+		return known.(foundPass).from, known.(foundPass).pass, nil
+	}
 	var namesake *provider
 	if i := slices.IndexFunc(h.declared, func(p *provider) bool { return p.name == name }); i >= 0 {
 		namesake = h.declared[i]
@@ -121,7 +130,7 @@ func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, er
 		description, err := h.describe(ctx, from)
 		failure, failed := errors.AsType[*Failure](err)
 		switch {
-		case failed && from != namesake && slices.Contains(h.declared, from): // it may serve other pipelines only
+		case failed && from != namesake && from.declared: // it may serve other pipelines only
 			broken = err
 			continue
 		case failed:
@@ -133,6 +142,7 @@ func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, er
 		}
 		for _, p := range description.Passes {
 			if p.Name == name || slices.Contains(p.Aliases, name) {
+				h.found.Store(name, foundPass{from, p})
 				return from, p, nil
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/protocol/replay"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // A Failure is a plugin that crashed, hung, reported an error, returned invalid
@@ -44,7 +45,7 @@ func (f *Failure) Error() string {
 		fmt.Fprintf(&b, ", pass %s", f.Pass)
 	}
 	if f.Func != "" {
-		fmt.Fprintf(&b, ", function @%s", f.Func)
+		fmt.Fprintf(&b, ", function @%s", text.Printable(f.Func))
 	}
 	fmt.Fprintf(&b, ": %s", f.Reason)
 	for line := range strings.Lines(f.Stack) {
@@ -53,7 +54,7 @@ func (f *Failure) Error() string {
 	if f.replay != "" {
 		fmt.Fprintf(&b, "\n%s", f.replay)
 	}
-	return b.String()
+	return text.PrintableLines(b.String())
 }
 
 // fail reports a fault in nodes: as the error, or in the result when failures are skipped.
@@ -76,13 +77,13 @@ func (r *run) fail(nodes []*node, fault *fault) error {
 		}
 	}
 	// One for each step is enough, and a copy of the module for each function could fill the disk.
-	if r.options.ReproducerDir != "" && !r.saved[n] {
+	if r.host.options.ReproducerDir != "" && !r.saved[n] {
 		r.saved[n] = true
 		if err := r.saveReproducer(failure, n.provider, steps); err != nil {
 			failure.replay = "No reproducer was saved: " + err.Error()
 		}
 	}
-	if !r.options.SkipFailures {
+	if !r.host.options.SkipFailures {
 		return failure
 	}
 	r.result.Skipped = append(r.result.Skipped, failure)
@@ -90,21 +91,21 @@ func (r *run) fail(nodes []*node, fault *fault) error {
 }
 
 func (r *run) saveReproducer(failure *Failure, from *provider, steps []pipeline.Step) error {
-	text, err := r.text()
+	module, err := r.module.text()
 	if err != nil {
 		return err
 	}
-	again := Options{Bundled: r.options.Bundled, VerifyEach: r.options.VerifyEach}
+	again := Options{Bundled: r.host.options.Bundled, VerifyEach: r.host.options.VerifyEach}
 	plugins := map[string]pipeline.Plugin{}
-	if from != nil && from != r.bundled {
+	if from != nil && from != r.host.bundled {
 		plugin := from.Plugin
-		plugin.Timeout = cmp.Or(max(r.options.Timeout, 0), plugin.Timeout)
+		plugin.Timeout = cmp.Or(max(r.host.options.Timeout, 0), plugin.Timeout)
 		plugins[from.name] = plugin
 	} else {
-		again.Timeout = max(r.options.Timeout, 0)
+		again.Timeout = max(r.host.options.Timeout, 0)
 	}
 	description, _, _ := strings.Cut(failure.Error(), "\n")
-	dir, err := replay.Save(r.options.ReproducerDir, text, replay.Config(plugins, description, steps))
+	dir, err := replay.Save(r.host.options.ReproducerDir, module, replay.Config(plugins, description, steps))
 	if err != nil {
 		return err
 	}
@@ -112,28 +113,4 @@ func (r *run) saveReproducer(failure *Failure, from *provider, steps []pipeline.
 	failure.Reproducer = dir
 	failure.replay = "To replay it: " + shellescape.QuoteCommand(slices.Concat([]string{"llpass", "opt"}, again.Flags(), files))
 	return nil
-}
-
-// excerpt shortens what a plugin printed to what helps: of a Go program's
-// stacks it keeps those inside a pass, and of long text the start and the end.
-func excerpt(text string) string {
-	const head, tail, width = 40, 20, 300
-	idle := func(paragraph string) bool {
-		return strings.HasPrefix(paragraph, "goroutine ") && !strings.Contains(paragraph, "/framework/pass.") ||
-			strings.HasPrefix(paragraph, "runtime stack:") || strings.HasPrefix(paragraph, "rax ") || strings.HasPrefix(paragraph, "r0 ")
-	}
-	paragraphs := strings.Split(strings.Trim(text, "\n"), "\n\n")
-	if strings.Contains(text, "/framework/pass.") {
-		paragraphs = slices.DeleteFunc(paragraphs, idle)
-	}
-	lines := strings.Split(strings.Join(paragraphs, "\n"), "\n")
-	if len(lines) > head+tail {
-		lines = slices.Concat(lines[:head], []string{fmt.Sprintf("... %d lines ...", len(lines)-head-tail)}, lines[len(lines)-tail:])
-	}
-	for i, line := range lines {
-		if len(line) > width {
-			lines[i] = line[:width] + "..."
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/framework/host"
+	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pipeline"
 )
 
@@ -58,7 +59,7 @@ func TestMisbehavingPasses(t *testing.T) {
 		{"misbehave<how=exit0>", "", "exited with status 0", ""},
 		{"misbehave<how=exit3>", "", "exited with status 3", "last words"},
 		{"misbehave<how=kill>", "", "was killed (signal: killed)", ""},
-		{"misbehave<how=loop>", "", "gave no answer within 2s", "main.spin"},
+		{"misbehave<how=loop>", "", "gave no answer within 2s; -timeout", "in main.spin ("},
 		{"misbehave<how=freeze>", "", "gave no answer within 2s", ""},
 		{"misbehave<how=overflow>", "", "exited with status 2", "main.recurse"},
 		{"misbehave<how=flood>", "", "flooded its standard output", "xxxx"},
@@ -102,6 +103,26 @@ func TestMisbehavingPasses(t *testing.T) {
 			}
 			check(replay(t, dir, host.Options{}))
 		})
+	}
+}
+
+func TestTheTimeOutIsForOneStepOnOneFunction(t *testing.T) {
+	t.Parallel()
+	var text strings.Builder
+	for i := range 16 { // one batch, which takes longer than the time-out
+		text.WriteString(division(fmt.Sprint("victim", i), 8))
+	}
+	h := newHost(t, host.Options{Timeout: shortTimeout, Jobs: 1})
+	result := mustRun(t, h, request(t, text.String(), "misbehave<how=slow>,shift"))
+	if n := strings.Count(operations(result.Bytes()), "lshr 3"); n != 16 {
+		t.Errorf("%d of 16 functions changed", n)
+	}
+}
+
+func TestBadInputIsAnErrorOfPackageIR(t *testing.T) {
+	_, err := newHost(t, host.Options{}).Run(t.Context(), request(t, "define void @f() {\n  oops\n}\n", "shift"))
+	if e, ok := errors.AsType[*ir.Error](err); !ok || e.File != "in.ll" || e.Line != 2 || e.Caret() != "  oops\n  ^" {
+		t.Errorf("got %#v", err)
 	}
 }
 

@@ -38,7 +38,7 @@ type Options struct {
 	Isolate bool
 	// VerifyEach parses and verifies the result of every step afresh.
 	VerifyEach bool
-	// Timeout is how long a plugin may work without answering. It overrides
+	// Timeout is how long one step may take on one function. It overrides
 	// Config. If both are 0 it is one minute; if negative there is no limit.
 	Timeout time.Duration
 	// Strict makes it an error when a function has syntax that a plugin does
@@ -72,6 +72,8 @@ type Host struct {
 	loaded  []*provider
 	// declared holds Config's plugins, sorted by name.
 	declared []*provider
+	found    sync.Map // a name to its foundPass
+	filters  sync.Map // a function filter to its *regexp.Regexp
 
 	closing  context.Context
 	close    context.CancelFunc

@@ -11,6 +11,7 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/source"
 	"github.com/llpass/llpass/internal/sys/proc"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // A module is indexed text, with the current text of each function.
@@ -40,7 +41,7 @@ type function struct {
 	// settled holds, by node.key, the version on which a step did nothing.
 	settled map[string]int
 	remarks []Remark
-	printed [][]byte
+	printed transcript
 
 	unsupported   string // why some reader could not take it
 	unsupportedAt error  // the same with a position, when that reader was the host's
@@ -55,7 +56,7 @@ func (f *function) String() string {
 	if f.whole {
 		return "the module"
 	}
-	return "function @" + f.name
+	return "function @" + text.Printable(f.name)
 }
 
 func inModuleOrder(a, b *function) int { return cmp.Compare(a.index, b.index) }
@@ -91,12 +92,25 @@ func (m *module) check() error {
 		return m.metadata()
 	}
 	context, err := m.parsed()
+	if e, ok := errors.AsType[*ir.Error](err); ok && e.Unsupported {
+		m.keepAll(m.locate(err, func(offset int) int { return m.source.ContextOffset(false, offset) }))
+		return m.metadata()
+	}
 	if err != nil {
 		return earliest(m.locate(err, func(offset int) int { return m.source.ContextOffset(false, offset) }), m.metadata())
 	}
 	m.contextChecked = true
 	err = m.each(len(todo), func(i int) error { return m.checkFunc(context, todo[i]) })
 	return earliest(err, m.metadata())
+}
+
+// keepAll leaves every function as it is, with one warning, as all depend on something that cannot be read.
+func (m *module) keepAll(cause error) {
+	m.contextChecked = true
+	for i, f := range m.funcs {
+		f.checked, f.warned = true, i > 0
+		f.unsupported, f.unsupportedAt = fmt.Sprintf("%v, and the whole module depends on that", cause), cause
+	}
 }
 
 func (m *module) checkFunc(context *ir.Module, f *function) error {
@@ -118,7 +132,9 @@ func (m *module) checkFunc(context *ir.Module, f *function) error {
 // locate moves the position of a parser's error into the module's own text.
 func (m *module) locate(err error, place func(offset int) int) error {
 	if e, ok := errors.AsType[*ir.Error](err); ok {
-		return m.source.ErrorAt(place(e.Offset), e.Msg)
+		located := m.source.ErrorAt(place(e.Offset), e.Msg)
+		located.Unsupported = e.Unsupported
+		return located
 	}
 	return err
 }
@@ -161,10 +177,7 @@ func (m *module) checkResult(f *function, text []byte) error {
 
 // reprint replaces the text of each unchanged function by what the printer makes of it.
 func (m *module) reprint() error {
-	context, err := m.parsed()
-	if err != nil {
-		return err
-	}
+	context, _ := m.parsed() // check has reported any error, or kept every function
 	return m.each(len(m.funcs), func(i int) error {
 		f := m.funcs[i]
 		if f.version > 0 || f.unsupportedAt != nil {

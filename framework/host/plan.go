@@ -67,7 +67,7 @@ func (h *Host) resolve(ctx context.Context, steps []pipeline.Step, filters []*re
 	for _, step := range steps {
 		n := &node{step: step, filters: filters}
 		if step.Functions != "" {
-			n.filters = append(slices.Clip(filters), regexp.MustCompile(step.Functions)) // Expand checked it
+			n.filters = append(slices.Clip(filters), h.filter(step.Functions))
 		}
 		var err error
 		switch {
@@ -94,6 +94,15 @@ func (h *Host) resolve(ctx context.Context, steps []pipeline.Step, filters []*re
 		nodes = append(nodes, n)
 	}
 	return nodes, nil
+}
+
+// filter compiles each filter once, as a pipeline may be included thousands of times.
+func (h *Host) filter(pattern string) *regexp.Regexp {
+	compiled, ok := h.filters.Load(pattern)
+	if !ok {
+		compiled, _ = h.filters.LoadOrStore(pattern, regexp.MustCompile(pattern)) // Expand checked it
+	}
+	return compiled.(*regexp.Regexp)
 }
 
 func (h *Host) resolveRepeat(ctx context.Context, n *node) (err error) {

@@ -4,6 +4,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/source"
 )
@@ -20,6 +21,9 @@ type Request struct {
 	Remarks bool
 	// Reprint prints every function from memory, changed or not.
 	Reprint bool
+	// Output, if set, receives the text of passes such as print<da>, in module
+	// order and while they run. Otherwise Result.Printed holds it all.
+	Output io.Writer
 
 	// AfterStep, if set, is called after each run of a pass over the module,
 	// which is once for each turn of a repeat. Its error ends the run.
@@ -39,7 +43,7 @@ type Result struct {
 	Remarks []Remark
 	// Counters are sorted by pass and name.
 	Counters []Counter
-	// Printed is the text of passes such as print<da>, in module order.
+	// Printed is the text of passes such as print<da>, in module order, unless Request.Output took it.
 	Printed []byte
 	// Warnings tell of functions that were left alone, and why.
 	Warnings []string
@@ -56,34 +60,19 @@ func (r *Result) WriteTo(w io.Writer) (int64, error) { return r.output.WriteTo(w
 // Bytes returns a copy of the module's text.
 func (r *Result) Bytes() []byte { return r.output.Bytes() }
 
-// A RemarkKind says what a remark reports.
-type RemarkKind string
+// What passes report, with the pass's name and the source position filled in.
+type (
+	RemarkKind = pass.RemarkKind
+	Remark     = pass.Remark
+	Counter    = pass.Counter
+)
 
 // The kinds of remark.
 const (
-	Applied  RemarkKind = "applied"  // the pass changed something
-	Missed   RemarkKind = "missed"   // the pass declined, and says why
-	Analysis RemarkKind = "analysis" // the pass found something out
+	Applied  = pass.Applied
+	Missed   = pass.Missed
+	Analysis = pass.Analysis
 )
-
-// A Remark is a pass's word on one place in a function.
-type Remark struct {
-	Kind RemarkKind
-	Pass string
-	// Name identifies the sort of remark, for tools. It may be empty.
-	Name    string
-	Func    string
-	Message string
-	// File, Line and Col are the source position; File is empty without debug information.
-	File      string
-	Line, Col int
-}
-
-// A Counter is a statistic of a pass, summed over the module.
-type Counter struct {
-	Pass, Name string
-	N          int64
-}
 
 // Times say where a run's time went. Parse, Verify, Print and Passes are summed
 // over threads, so together they may exceed Total.
@@ -116,7 +105,7 @@ type StepResult struct {
 }
 
 // Module returns the text of the whole module after the step.
-func (s *StepResult) Module() ([]byte, error) { return s.run.text() }
+func (s *StepResult) Module() ([]byte, error) { return s.run.module.text() }
 
 // A FuncResult is what one run of a pass did to one function.
 type FuncResult struct {

@@ -4,21 +4,28 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
+
+	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/source"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // A run is one call of Host.Run.
 type run struct {
-	*Host
+	host    *Host
 	ctx     context.Context
 	request Request
 	result  Result
 
-	*module       // replaced by each step that changes the whole module
-	changes   int // grows whenever anything changes
-	printed   [][]byte
+	module    *module // replaced by each step that changes the whole module
+	changes   int     // grows whenever anything changes
+	printout  printout
+	last      *node // the last step, outside any repeat
 	counters  map[Counter]int64
 	optnone   map[string]bool // the functions that a pass skipped for that attribute
 	saved     map[*node]bool  // the steps that have a reproducer
@@ -26,12 +33,23 @@ type run struct {
 }
 
 // Run takes a module through steps. The input and every result are verified.
-// A fault in the input gives an error that begins file:line:col, and a fault in
-// a plugin a *Failure.
+// A fault in the input gives an *[ir.Error], which begins file:line:col, and a
+// fault in a plugin a *[Failure].
 func (h *Host) Run(ctx context.Context, request Request) (*Result, error) {
+	result, err := h.run(ctx, request)
+	if e, ok := errors.AsType[*source.Error](err); ok {
+		err = &ir.Error{File: e.File, Offset: e.Offset, Line: e.Line, Col: e.Col, Msg: e.Msg, SourceLine: e.SourceLine, Unsupported: e.Unsupported}
+	}
+	return result, err
+}
+
+func (h *Host) run(ctx context.Context, request Request) (*Result, error) {
 	began := time.Now()
-	r := &run{Host: h, ctx: ctx, request: request, counters: map[Counter]int64{}, optnone: map[string]bool{}, saved: map[*node]bool{}}
+	r := &run{host: h, ctx: ctx, request: request, counters: map[Counter]int64{}, optnone: map[string]bool{}, saved: map[*node]bool{}}
 	r.result.Times.Passes = map[string]time.Duration{}
+	var printed bytes.Buffer
+	r.printout = printout{w: cmp.Or[io.Writer](request.Output, &printed), began: began}
+	defer r.printout.close()
 
 	// Plugins start while the text is indexed.
 	var nodes []*node
@@ -49,12 +67,16 @@ func (h *Host) Run(ctx context.Context, request Request) (*Result, error) {
 	}
 	r.result.Times.Start = time.Since(began) - r.result.Times.Index
 
+	if len(nodes) > 0 {
+		r.last = nodes[len(nodes)-1]
+	}
 	if err := r.steps(nodes, nil); err != nil {
 		return nil, err
 	}
 	if err := r.finish(); err != nil {
 		return nil, err
 	}
+	r.result.Printed = printed.Bytes()
 	r.result.Times.Total = time.Since(began)
 	result := r.result // a copy, which lets go of the run
 	return &result, nil
@@ -62,7 +84,7 @@ func (h *Host) Run(ctx context.Context, request Request) (*Result, error) {
 
 // steps runs nodes on funcs, or on the whole module when funcs is nil.
 func (r *run) steps(nodes []*node, funcs []*function) error {
-	fuse := !r.replaying && !r.options.Isolate && !r.options.VerifyEach && r.request.AfterStep == nil && r.request.Allow == nil
+	fuse := !r.replaying && !r.host.options.Isolate && !r.host.options.VerifyEach && r.request.AfterStep == nil && r.request.Allow == nil
 	for len(nodes) > 0 {
 		if err := r.ctx.Err(); err != nil {
 			return err
@@ -90,7 +112,7 @@ func (r *run) steps(nodes []*node, funcs []*function) error {
 
 func (r *run) orAll(funcs []*function) []*function {
 	if funcs == nil {
-		return r.funcs
+		return r.module.funcs
 	}
 	return funcs
 }
@@ -130,13 +152,14 @@ func (r *run) fused(nodes []*node, funcs []*function) error {
 }
 
 // replay calls again, which repeats the work that ended in first, but sends one
-// function at a time. A fault that does not come back is a failure all the same.
+// function at a time. A fault that does not come back is a failure all the same,
+// unless it was the time-out, which is for one step on one function.
 func (r *run) replay(nodes []*node, first *fault, again func() error) error {
 	before := len(r.result.Skipped)
 	r.replaying = true
 	err := again()
 	r.replaying = false
-	if err != nil || len(r.result.Skipped) > before {
+	if err != nil || len(r.result.Skipped) > before || first.late {
 		return err
 	}
 	first.reason += ", though not when the steps were replayed one function at a time"
@@ -218,11 +241,11 @@ func (r *run) moduleStep(n *node) error {
 	if err := r.checkInput(); err != nil {
 		return err
 	}
-	before, err := r.text()
+	before, err := r.module.text()
 	if err != nil {
 		return err
 	}
-	r.collect(r.funcs...)
+	r.collect(r.module.funcs...)
 	whole := &function{text: before, whole: true, checked: true}
 	if n.pass == nil {
 		err = r.runLLVM(n, whole)
@@ -258,11 +281,13 @@ func (r *run) change(f *function, text []byte) bool {
 func (r *run) collect(funcs ...*function) {
 	for _, f := range funcs {
 		r.result.Remarks = append(r.result.Remarks, f.remarks...)
-		r.printed = append(r.printed, f.printed...)
+		f.printed.rewind()
+		r.printout.show(&f.printed)
 		if f.unsupported != "" && !f.warned {
-			r.result.Warnings, f.warned = append(r.result.Warnings, f.unsupported+"; it is left as it is"), true
+			r.result.Warnings = append(r.result.Warnings, text.Printable(f.unsupported)+"; it is left as it is")
+			f.warned = true
 		}
-		f.remarks, f.printed = nil, nil
+		f.remarks = nil
 	}
 }
 
@@ -271,16 +296,18 @@ func (r *run) finish() error {
 		return err
 	}
 	if r.request.Reprint {
-		if err := r.reprint(); err != nil {
+		if err := r.module.reprint(); err != nil {
 			return err
 		}
 	}
-	r.collect(r.funcs...)
-	r.result.Printed = bytes.Join(r.printed, nil)
+	r.collect(r.module.funcs...)
+	if r.printout.err != nil {
+		return r.printout.err
+	}
 	if len(r.optnone) > 0 && r.changes == 0 {
 		r.result.Warnings = append(r.result.Warnings, fmt.Sprintf(
 			"nothing changed, and %d of %d functions were skipped because they are optnone; compile with -Xclang -disable-O0-optnone, or -O1 -Xclang -disable-llvm-passes",
-			len(r.optnone), len(r.funcs)))
+			len(r.optnone), len(r.module.funcs)))
 	}
 	for c, n := range r.counters {
 		c.N = n
@@ -289,7 +316,7 @@ func (r *run) finish() error {
 	slices.SortFunc(r.result.Counters, func(a, b Counter) int { return cmp.Or(cmp.Compare(a.Pass, b.Pass), cmp.Compare(a.Name, b.Name)) })
 
 	began := time.Now()
-	output, err := r.commit()
+	output, err := r.module.commit()
 	r.result.output, r.result.Changed = output, r.changes > 0
 	r.result.Times.Commit = time.Since(began)
 	return err
@@ -298,12 +325,12 @@ func (r *run) finish() error {
 // checkInput verifies whatever no trusted plugin has verified yet.
 func (r *run) checkInput() error {
 	began := time.Now()
-	err := r.check()
+	err := r.module.check()
 	r.result.Times.Parse += time.Since(began)
-	if err != nil || !r.options.Strict {
+	if err != nil || !r.host.options.Strict {
 		return err
 	}
-	for _, f := range r.funcs {
+	for _, f := range r.module.funcs {
 		if f.unsupported != "" {
 			return cmp.Or(f.unsupportedAt, fmt.Errorf("%s", f.unsupported))
 		}

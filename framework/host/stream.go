@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // A batch is large enough that its round trip costs little, and small enough
@@ -26,6 +27,9 @@ type stream struct {
 	timeout  time.Duration
 	jobs     int
 	oneByOne bool // keep to one unanswered unit, in order, so that a crash points at it
+
+	// printed takes what the passes print about a unit, and hears when that has a sound result.
+	printed func(unit uint32, text []byte, done bool) error
 
 	results []*wire.Result // by unit id; nil when unanswered
 	times   []*wire.Times
@@ -45,7 +49,7 @@ func (s *stream) run(ctx context.Context, start *wire.Start, units []*wire.Unit)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var late atomic.Bool
-	deadline := time.AfterFunc(s.timeout, func() {
+	deadline := proc.AfterAwake(s.timeout, func() {
 		late.Store(true)
 		s.process.StopWithStack()
 	})
@@ -58,10 +62,13 @@ func (s *stream) run(ctx context.Context, start *wire.Start, units []*wire.Unit)
 		return nil
 	}
 
+	if late.Load() {
+		s.process.Stop()
+		return lateFault(s.timeout, lateExcerpt(s.process.TakeOutput()))
+	}
+
 	var reason string
 	switch _, broke := errors.AsType[violation](err); {
-	case late.Load():
-		reason = fmt.Sprintf("gave no answer within %v", s.timeout)
 	case broke:
 		reason = "broke the protocol: " + err.Error()
 	case errors.Is(err, io.EOF):
@@ -79,6 +86,10 @@ func (s *stream) run(ctx context.Context, start *wire.Start, units []*wire.Unit)
 	return &fault{reason: reason, stack: excerpt(s.process.TakeOutput()), refused: status.Code(err) == codes.InvalidArgument}
 }
 
+func lateFault(timeout time.Duration, stack string) *fault {
+	return &fault{reason: fmt.Sprintf("gave no answer within %v; -timeout allows more time", timeout), stack: stack, late: true}
+}
+
 // exitDelay is how long to wait for the exit that may lie behind err.
 func exitDelay(err error) time.Duration {
 	if status.Code(err) == codes.Unavailable {
@@ -87,7 +98,7 @@ func exitDelay(err error) time.Duration {
 	return 20 * time.Millisecond
 }
 
-func (s *stream) exchange(ctx context.Context, start *wire.Start, units []*wire.Unit, deadline *time.Timer) error {
+func (s *stream) exchange(ctx context.Context, start *wire.Start, units []*wire.Unit, deadline *proc.Deadline) error {
 	call, err := s.process.Client.Run(ctx)
 	if err != nil {
 		return err
@@ -130,8 +141,16 @@ func (s *stream) exchange(ctx context.Context, start *wire.Start, units []*wire.
 		if err != nil {
 			return err
 		}
+		for _, part := range reply.PrintedParts {
+			if part.Id >= uint32(len(s.results)) || s.results[part.Id] != nil {
+				return violation(fmt.Sprintf("it printed about unit %d, which it is not working on", part.Id))
+			}
+		}
 		// A reply is taken whole or not at all, so that some unit is left to blame.
 		if err := s.take(reply.Results, steps); err != nil {
+			return err
+		}
+		if err := s.handOverPrinted(reply, deadline); err != nil {
 			return err
 		}
 		for _, result := range reply.Results {
@@ -145,11 +164,29 @@ func (s *stream) exchange(ctx context.Context, start *wire.Start, units []*wire.
 			}
 		}
 		if left -= len(reply.Results); len(reply.Results) > 0 {
-			deadline.Reset(s.timeout)
+			deadline.Restart()
 			if reply.Times != nil {
 				s.times = append(s.times, reply.Times)
 			}
 		}
+	}
+	return nil
+}
+
+// handOverPrinted stops the clock meanwhile, as whoever reads the text may be slow.
+func (s *stream) handOverPrinted(reply *wire.Reply, deadline *proc.Deadline) error {
+	deadline.Pause(true)
+	defer deadline.Pause(false)
+	for _, part := range reply.PrintedParts {
+		if err := s.printed(part.Id, part.Text, false); err != nil {
+			return err
+		}
+	}
+	for _, result := range reply.Results {
+		if err := s.printed(result.Id, result.Printed, result.Status != wire.Status_STATUS_FAILED); err != nil {
+			return err
+		}
+		result.Printed = nil
 	}
 	return nil
 }

@@ -14,19 +14,19 @@ type Error struct {
 	Offset    int // in the text that was parsed
 	Line, Col int // from 1; both 0 for a fault that a pass made
 	Msg       string
+	// SourceLine is the text of the line.
+	SourceLine string
 
 	// Unsupported says that the text comes from an LLVM newer than this package, and may be right.
 	Unsupported bool
-
-	place *source.Error
 }
 
 // Caret returns the line of the fault and under it a caret, or "" for a fault that a pass made.
 func (e *Error) Caret() string {
-	if e.place == nil {
+	if e.Line == 0 {
 		return ""
 	}
-	return e.place.Caret()
+	return (&source.Error{Col: e.Col, SourceLine: e.SourceLine}).Caret()
 }
 
 func (e *Error) Error() string {
@@ -45,7 +45,7 @@ func errorAt(file, text string, offset int, msg string) *Error {
 
 func fromSource(err error) *Error {
 	if e, ok := err.(*source.Error); ok { //nolint:errorlint // package source wraps none that has a place
-		return &Error{File: e.File, Offset: e.Offset, Line: e.Line, Col: e.Col, Msg: e.Msg, place: e}
+		return &Error{File: e.File, Offset: e.Offset, Line: e.Line, Col: e.Col, Msg: e.Msg, SourceLine: e.SourceLine}
 	}
 	return &Error{Msg: err.Error()}
 }

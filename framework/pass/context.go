@@ -3,7 +3,6 @@ package pass
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/source"
@@ -46,22 +45,24 @@ func (k RemarkKind) String() string {
 // A Remark is a message from a pass to whoever tunes the pipeline.
 type Remark struct {
 	Kind    RemarkKind
+	Pass    string
 	Name    string // for programs to match: see [Context.Named]
 	Func    string
-	Message string // may hold marks from [Context.Where]
+	Message string // holds marks from [Context.Where] until the host has replaced them
 
 	// DebugLoc is one more than the number of the !dbg node that the remark is about, or 0.
 	DebugLoc uint32
 
-	// Line is where the instruction stood in the text that its function was
-	// parsed from, or 0 if it is new.
-	Line int
+	// The host gives the position in the source, if there is debug information.
+	// In a test, Line is that of the instruction in the IR, or 0 if it is new.
+	File      string
+	Line, Col int
 }
 
 // A Counter counts one kind of event for -stats.
 type Counter struct {
-	Name string
-	N    int64
+	Pass, Name string
+	N          int64
 }
 
 // Applied remarks that the pass made a change at the instruction at, which may
@@ -92,7 +93,7 @@ func (c *Context) remark(kind RemarkKind, at *ir.Value, format string, args ...a
 	if !c.WantsRemarks() {
 		return
 	}
-	r := Remark{Kind: kind, Name: cmp.Or(c.remarkName, kind.String()), Message: fmt.Sprintf(format, args...)}
+	r := Remark{Kind: kind, Pass: c.run.step.pass.Name, Name: cmp.Or(c.remarkName, kind.String()), Message: fmt.Sprintf(format, args...)}
 	f := c.run.fn
 	if at != nil {
 		f, r.DebugLoc, r.Line = cmp.Or(at.Func(), f), locNumber(at.DebugLoc()), at.Line()
@@ -130,21 +131,20 @@ func (c *Context) Count(name string, n int) {
 		}
 	}
 	if n != 0 {
-		c.run.result.Counters = append(counters, Counter{name, int64(n)})
+		c.run.result.Counters = append(counters, Counter{Pass: c.run.step.pass.Name, Name: name, N: int64(n)})
 	}
 }
 
 // Printf writes to llpass's standard error. What the functions print appears in module order.
 func (c *Context) Printf(format string, args ...any) {
-	c.run.result.Output = fmt.Appendf(c.run.result.Output, format, args...)
+	_, _ = fmt.Fprintf(c, format, args...) // a driver that cannot take it ends the run
 }
 
 // Write is Printf for bytes, and makes c an io.Writer.
 func (c *Context) Write(text []byte) (int, error) {
-	out := c.run.result.Output
-	if len(text) > cap(out)-len(out) {
-		out = slices.Grow(out, len(out)+len(text)) // append alone would copy many megabytes five times over
+	if out := c.run.request.Output; out != nil {
+		return out.Write(text)
 	}
-	c.run.result.Output = append(out, text...)
+	c.run.result.Output = append(c.run.result.Output, text...)
 	return len(text), nil
 }

@@ -16,6 +16,7 @@ package pass
 import (
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 
@@ -86,6 +87,8 @@ func (p *Pass) Configure(options map[string]string) (*Step, error) {
 type Request struct {
 	// Remarks asks for Result.Remarks.
 	Remarks bool
+	// Output, if set, takes what the pass prints, in place of Result.Output.
+	Output io.Writer
 }
 
 // A Result is what a run reported.

@@ -61,7 +61,7 @@ func Example() {
 	// Output:
 	// one is small
 	// two, line 3: 2 instructions are too many
-	// [{instructions 3}]
+	// [{small instructions 3}]
 }
 
 func TestBadOptionsAreNamed(t *testing.T) {

@@ -28,23 +28,34 @@ func SkipSpace(text string, i int) int {
 			return i
 		case c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == 0:
 			i++
-		case c == ';':
-			end := strings.IndexByte(text[i:], '\n')
-			if end < 0 {
-				end = len(text) - i
-			}
-			if cr := strings.IndexByte(text[i:i+end], '\r'); cr >= 0 {
-				end = cr
-			}
-			i += end
-		case c == '/' && strings.HasPrefix(text[i:], "/*"):
-			end := strings.Index(text[i+2:], "*/")
-			if end < 0 {
+		case c == ';' || c == '/':
+			end := commentEnd(text, i)
+			if end == i {
 				return i
 			}
-			i += end + 4
+			i = end
 		default:
 			return i
+		}
+	}
+	return i
+}
+
+// commentEnd returns the end of the comment at i, or i if there is none.
+func commentEnd(text string, i int) int {
+	if text[i] == ';' {
+		end := strings.IndexByte(text[i:], '\n')
+		if end < 0 {
+			end = len(text) - i
+		}
+		if cr := strings.IndexByte(text[i:i+end], '\r'); cr >= 0 {
+			end = cr
+		}
+		return i + end
+	}
+	if strings.HasPrefix(text[i:], "/*") {
+		if end := strings.Index(text[i+2:], "*/"); end >= 0 {
+			return i + end + len("/**/")
 		}
 	}
 	return i

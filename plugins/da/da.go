@@ -11,6 +11,7 @@ package da
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/llpass/llpass/framework/analysis"
@@ -51,7 +52,7 @@ func run(c *pass.Context, f *ir.Func) error {
 	}
 	dependences := analysis.DependencesOf(f, options)
 	if pairs.Get(c) {
-		c.Printf("Printing analysis 'Dependence Analysis' for function '%s':\n", f.Name())
+		c.Printf("Printing analysis 'Dependence Analysis' for function '%s':\n", printable(f.Name()))
 		if err := printPairs(c, dependences, normalized.Get(c)); err != nil {
 			return err
 		}
@@ -62,4 +63,10 @@ func run(c *pass.Context, f *ir.Func) error {
 		}
 	}
 	return nil
+}
+
+// printable keeps a name from steering the terminal.
+func printable(name string) string {
+	quoted := strconv.QuoteToGraphic(name)
+	return quoted[1 : len(quoted)-1]
 }

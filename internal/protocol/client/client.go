@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -62,7 +63,7 @@ func Start(ctx context.Context, spec Spec) (*Process, error) {
 	if err := checkSum(path, spec.SHA256); err != nil {
 		return nil, &StartError{Reason: err.Error()}
 	}
-	limited, cancel := context.WithTimeout(ctx, spec.Timeout)
+	limited, cancel := proc.WithAwakeTimeout(ctx, spec.Timeout)
 	defer cancel()
 	socketDir, removeSocket, err := proc.ScratchIn(socketParent())
 	if err != nil {
@@ -71,7 +72,7 @@ func Start(ctx context.Context, spec Spec) (*Process, error) {
 	cmd := proc.Command(context.Background(), path, spec.Command[1:]...)
 	cmd.Childless = spec.Childless
 	p := &Process{child: newChild(limited, cmd)}
-	err = p.connect(limited, spec.Timeout, socketDir)
+	err = p.connect(limited, socketDir)
 	removeSocket()
 	if err == nil {
 		return p, nil
@@ -88,20 +89,20 @@ func Start(ctx context.Context, spec Spec) (*Process, error) {
 	return nil, &StartError{Reason: p.explain(err, late, exited, spec.Timeout), Output: p.TakeOutput()}
 }
 
-func (p *Process) connect(ctx context.Context, timeout time.Duration, socketDir string) error {
+func (p *Process) connect(ctx context.Context, socketDir string) error {
 	client := goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          wire.Plugins(nil),
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
 		Logger:           hclog.NewNullLogger(),
-		StartTimeout:     timeout + time.Second, // ctx ends first
+		StartTimeout:     math.MaxInt64, // ctx ends first
 		SkipHostEnv:      true,
 		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketDir},
 		SyncStdout:       &p.output,
 		SyncStderr:       &p.output,
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessage), grpc.ForceCodecV2(wire.Codec{})),
-			grpc.WithStaticStreamWindowSize(wire.Window),
+			grpc.WithStaticStreamWindowSize(wire.ReplyWindow),
 			grpc.WithStaticConnWindowSize(wire.Window),
 			grpc.WithReadBufferSize(wire.Buffer),
 			grpc.WithWriteBufferSize(wire.Buffer),
@@ -142,7 +143,7 @@ func (p *Process) explain(err error, late, exited bool, timeout time.Duration) s
 	case p.output.flooded():
 		return floodReason
 	case late && p.handshake == "":
-		return fmt.Sprintf("made no handshake within %v: is it an llpass plugin?", timeout)
+		return fmt.Sprintf("made no handshake within %v: is it an llpass plugin? -timeout allows more time", timeout)
 	case p.handshake == "":
 		return p.Ending() + " before its handshake: is it an llpass plugin?"
 	case len(fields) < 5 || fields[0] != "1":
@@ -150,7 +151,7 @@ func (p *Process) explain(err error, late, exited bool, timeout time.Duration) s
 	case fields[1] != strconv.Itoa(wire.Version):
 		return fmt.Sprintf("speaks protocol version %.20s, but this llpass speaks version %d", fields[1], wire.Version)
 	case late:
-		return fmt.Sprintf("did not describe itself within %v", timeout)
+		return fmt.Sprintf("did not describe itself within %v; -timeout allows more time", timeout)
 	case exited:
 		return p.Ending() + " before it described itself"
 	}

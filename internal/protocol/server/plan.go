@@ -13,10 +13,11 @@ import (
 
 // A plan is a Start message, ready to run. Workers only read it.
 type plan struct {
-	steps   []*step
-	passes  []*step // those steps that are passes, by id
-	module  bool    // the only step is a module pass
-	request pass.Request
+	steps  []*step
+	passes []*step // those steps that are passes, by id
+	module bool    // the only step is a module pass
+
+	remarks, printedParts bool // as in Start
 
 	context    *ir.Module
 	contextErr error
@@ -35,7 +36,7 @@ type step struct {
 }
 
 func (s *Server) compile(start *wire.Start) (*plan, error) {
-	p := &plan{request: pass.Request{Remarks: start.Remarks}}
+	p := &plan{remarks: start.Remarks, printedParts: start.PrintedParts}
 	var err error
 	if p.steps, err = s.compileSteps(p, start.Plan); err != nil {
 		return nil, err

@@ -108,7 +108,7 @@ type call struct {
 }
 
 func (c *call) work() error {
-	w := newWorker(c.plan)
+	w := newWorker(c.plan, c.send)
 	for {
 		request, err := c.receive()
 		if errors.Is(err, io.EOF) {
@@ -137,8 +137,10 @@ func (c *call) receive() (request *wire.Request, err error) {
 func (c *call) send(reply *wire.Reply) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	reply.Times.Parse += int64(c.contextTime)
-	c.contextTime = 0
+	if reply.Times != nil {
+		reply.Times.Parse += int64(c.contextTime)
+		c.contextTime = 0
+	}
 	return c.stream.Send(reply)
 }
 

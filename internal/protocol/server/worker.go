@@ -16,6 +16,10 @@ import (
 // A worker takes units through the plan, one at a time.
 type worker struct {
 	*plan
+	request pass.Request
+	send    func(*wire.Reply) error
+	printed int64 // bytes, over all units
+
 	times *wire.Times
 	epoch time.Time
 	lap   time.Duration // when the phase in progress began, since epoch
@@ -31,8 +35,25 @@ type worker struct {
 	settled []uint64
 }
 
-func newWorker(p *plan) *worker {
-	return &worker{plan: p, epoch: time.Now(), settled: make([]uint64, len(p.passes))}
+func newWorker(p *plan, send func(*wire.Reply) error) *worker {
+	w := &worker{plan: p, send: send, epoch: time.Now(), settled: make([]uint64, len(p.passes))}
+	w.request = pass.Request{Remarks: p.remarks, Output: w}
+	return w
+}
+
+// printedPartSize is how much printed text is worth a message of its own.
+const printedPartSize = 64 << 10
+
+// Write takes what a pass prints.
+func (w *worker) Write(text []byte) (int, error) {
+	w.printed += int64(len(text))
+	w.result.Printed = append(w.result.Printed, text...)
+	if !w.printedParts || len(w.result.Printed) < printedPartSize {
+		return len(text), nil
+	}
+	err := w.send(&wire.Reply{PrintedParts: []*wire.PrintedPart{{Id: w.unit.Id, Text: w.result.Printed}}})
+	w.result.Printed = w.result.Printed[:0]
+	return len(text), err
 }
 
 // charge adds the time since the last charge to an account.
@@ -151,12 +172,13 @@ func (w *worker) runSteps(steps []*step, f *ir.Func, optnone bool) error {
 			w.result.SkippedOptnone = true
 			continue
 		}
+		printed := w.printed
 		said, err := s.configured.RunFunc(f, w.request)
 		w.charge(&w.times.Steps[s.id])
 		if err != nil {
 			return err
 		}
-		if f.Version() == before && len(said.Output) == 0 {
+		if f.Version() == before && w.printed == printed {
 			w.settled[s.twin] = before + 1
 		}
 		w.record(s, said)
@@ -185,11 +207,6 @@ func (w *worker) runModule() error {
 
 // record adds what a step said to the result.
 func (w *worker) record(s *step, said pass.Result) {
-	if w.result.Printed == nil {
-		w.result.Printed = said.Output // it can be tens of megabytes
-	} else {
-		w.result.Printed = append(w.result.Printed, said.Output...)
-	}
 	for _, r := range said.Remarks {
 		remark := &wire.Remark{Step: s.id, Kind: remarkKind(r), Name: r.Name, Message: []byte(r.Message), DebugLoc: r.DebugLoc}
 		if w.module {

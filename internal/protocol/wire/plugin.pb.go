@@ -558,7 +558,9 @@ type Start struct {
 	// Whether anybody will read remarks.
 	Remarks bool `protobuf:"varint,3,opt,name=remarks,proto3" json:"remarks,omitempty"`
 	// How many units to work on at once, at most; 0 leaves that to the plugin.
-	Jobs          uint32 `protobuf:"varint,4,opt,name=jobs,proto3" json:"jobs,omitempty"`
+	Jobs uint32 `protobuf:"varint,4,opt,name=jobs,proto3" json:"jobs,omitempty"`
+	// The host takes Reply.printed_parts.
+	PrintedParts  bool `protobuf:"varint,5,opt,name=printed_parts,json=printedParts,proto3" json:"printed_parts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -619,6 +621,13 @@ func (x *Start) GetJobs() uint32 {
 		return x.Jobs
 	}
 	return 0
+}
+
+func (x *Start) GetPrintedParts() bool {
+	if x != nil {
+		return x.PrintedParts
+	}
+	return false
 }
 
 // A Step is a pass or, when it has steps of its own, a repeat.
@@ -780,7 +789,10 @@ type Reply struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Results []*Result              `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
 	// Optional: what these results cost.
-	Times         *Times `protobuf:"bytes,2,opt,name=times,proto3" json:"times,omitempty"`
+	Times *Times `protobuf:"bytes,2,opt,name=times,proto3" json:"times,omitempty"`
+	// Optional, if Start allows it: the first parts of Result.printed, for units
+	// that have no result yet, so that long text need not be held in memory.
+	PrintedParts  []*PrintedPart `protobuf:"bytes,3,rep,name=printed_parts,json=printedParts,proto3" json:"printed_parts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -829,6 +841,66 @@ func (x *Reply) GetTimes() *Times {
 	return nil
 }
 
+func (x *Reply) GetPrintedParts() []*PrintedPart {
+	if x != nil {
+		return x.PrintedParts
+	}
+	return nil
+}
+
+type PrintedPart struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The id of the unit.
+	Id            uint32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Text          []byte `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PrintedPart) Reset() {
+	*x = PrintedPart{}
+	mi := &file_plugin_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PrintedPart) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PrintedPart) ProtoMessage() {}
+
+func (x *PrintedPart) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PrintedPart.ProtoReflect.Descriptor instead.
+func (*PrintedPart) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *PrintedPart) GetId() uint32 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *PrintedPart) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
 type Result struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The id of the unit.
@@ -852,7 +924,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -864,7 +936,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -877,7 +949,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{9}
+	return file_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Result) GetId() uint32 {
@@ -961,7 +1033,7 @@ type Remark struct {
 
 func (x *Remark) Reset() {
 	*x = Remark{}
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -973,7 +1045,7 @@ func (x *Remark) String() string {
 func (*Remark) ProtoMessage() {}
 
 func (x *Remark) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -986,7 +1058,7 @@ func (x *Remark) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Remark.ProtoReflect.Descriptor instead.
 func (*Remark) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{10}
+	return file_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Remark) GetStep() uint32 {
@@ -1043,7 +1115,7 @@ type Counter struct {
 
 func (x *Counter) Reset() {
 	*x = Counter{}
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1055,7 +1127,7 @@ func (x *Counter) String() string {
 func (*Counter) ProtoMessage() {}
 
 func (x *Counter) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1068,7 +1140,7 @@ func (x *Counter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counter.ProtoReflect.Descriptor instead.
 func (*Counter) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{11}
+	return file_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Counter) GetStep() uint32 {
@@ -1110,7 +1182,7 @@ type Times struct {
 
 func (x *Times) Reset() {
 	*x = Times{}
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1122,7 +1194,7 @@ func (x *Times) String() string {
 func (*Times) ProtoMessage() {}
 
 func (x *Times) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1135,7 +1207,7 @@ func (x *Times) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Times.ProtoReflect.Descriptor instead.
 func (*Times) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{12}
+	return file_plugin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Times) GetParse() int64 {
@@ -1198,12 +1270,13 @@ const file_plugin_proto_rawDesc = "" +
 	"\atunable\x18\x05 \x01(\bR\atunable\"f\n" +
 	"\aRequest\x12-\n" +
 	"\x05start\x18\x01 \x01(\v2\x17.llpass.plugin.v1.StartR\x05start\x12,\n" +
-	"\x05units\x18\x02 \x03(\v2\x16.llpass.plugin.v1.UnitR\x05units\"{\n" +
+	"\x05units\x18\x02 \x03(\v2\x16.llpass.plugin.v1.UnitR\x05units\"\xa0\x01\n" +
 	"\x05Start\x12\x18\n" +
 	"\acontext\x18\x01 \x01(\fR\acontext\x12*\n" +
 	"\x04plan\x18\x02 \x03(\v2\x16.llpass.plugin.v1.StepR\x04plan\x12\x18\n" +
 	"\aremarks\x18\x03 \x01(\bR\aremarks\x12\x12\n" +
-	"\x04jobs\x18\x04 \x01(\rR\x04jobs\"\xf2\x01\n" +
+	"\x04jobs\x18\x04 \x01(\rR\x04jobs\x12#\n" +
+	"\rprinted_parts\x18\x05 \x01(\bR\fprintedParts\"\xf2\x01\n" +
 	"\x04Step\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
 	"\x04pass\x18\x02 \x01(\tR\x04pass\x12=\n" +
@@ -1218,10 +1291,14 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04text\x18\x02 \x01(\fR\x04text\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\fR\x04name\x12\x1d\n" +
 	"\n" +
-	"skip_steps\x18\x04 \x03(\rR\tskipSteps\"j\n" +
+	"skip_steps\x18\x04 \x03(\rR\tskipSteps\"\xae\x01\n" +
 	"\x05Reply\x122\n" +
 	"\aresults\x18\x01 \x03(\v2\x18.llpass.plugin.v1.ResultR\aresults\x12-\n" +
-	"\x05times\x18\x02 \x01(\v2\x17.llpass.plugin.v1.TimesR\x05times\"\xba\x02\n" +
+	"\x05times\x18\x02 \x01(\v2\x17.llpass.plugin.v1.TimesR\x05times\x12B\n" +
+	"\rprinted_parts\x18\x03 \x03(\v2\x1d.llpass.plugin.v1.PrintedPartR\fprintedParts\"1\n" +
+	"\vPrintedPart\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\fR\x04text\"\xba\x02\n" +
 	"\x06Result\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x120\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x18.llpass.plugin.v1.StatusR\x06status\x12\x12\n" +
@@ -1286,7 +1363,7 @@ func file_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_plugin_proto_goTypes = []any{
 	(Capability)(0),         // 0: llpass.plugin.v1.Capability
 	(OptionKind)(0),         // 1: llpass.plugin.v1.OptionKind
@@ -1301,11 +1378,12 @@ var file_plugin_proto_goTypes = []any{
 	(*Step)(nil),            // 10: llpass.plugin.v1.Step
 	(*Unit)(nil),            // 11: llpass.plugin.v1.Unit
 	(*Reply)(nil),           // 12: llpass.plugin.v1.Reply
-	(*Result)(nil),          // 13: llpass.plugin.v1.Result
-	(*Remark)(nil),          // 14: llpass.plugin.v1.Remark
-	(*Counter)(nil),         // 15: llpass.plugin.v1.Counter
-	(*Times)(nil),           // 16: llpass.plugin.v1.Times
-	nil,                     // 17: llpass.plugin.v1.Step.OptionsEntry
+	(*PrintedPart)(nil),     // 13: llpass.plugin.v1.PrintedPart
+	(*Result)(nil),          // 14: llpass.plugin.v1.Result
+	(*Remark)(nil),          // 15: llpass.plugin.v1.Remark
+	(*Counter)(nil),         // 16: llpass.plugin.v1.Counter
+	(*Times)(nil),           // 17: llpass.plugin.v1.Times
+	nil,                     // 18: llpass.plugin.v1.Step.OptionsEntry
 }
 var file_plugin_proto_depIdxs = []int32{
 	6,  // 0: llpass.plugin.v1.Description.passes:type_name -> llpass.plugin.v1.Pass
@@ -1315,23 +1393,24 @@ var file_plugin_proto_depIdxs = []int32{
 	9,  // 4: llpass.plugin.v1.Request.start:type_name -> llpass.plugin.v1.Start
 	11, // 5: llpass.plugin.v1.Request.units:type_name -> llpass.plugin.v1.Unit
 	10, // 6: llpass.plugin.v1.Start.plan:type_name -> llpass.plugin.v1.Step
-	17, // 7: llpass.plugin.v1.Step.options:type_name -> llpass.plugin.v1.Step.OptionsEntry
+	18, // 7: llpass.plugin.v1.Step.options:type_name -> llpass.plugin.v1.Step.OptionsEntry
 	10, // 8: llpass.plugin.v1.Step.repeat:type_name -> llpass.plugin.v1.Step
-	13, // 9: llpass.plugin.v1.Reply.results:type_name -> llpass.plugin.v1.Result
-	16, // 10: llpass.plugin.v1.Reply.times:type_name -> llpass.plugin.v1.Times
-	2,  // 11: llpass.plugin.v1.Result.status:type_name -> llpass.plugin.v1.Status
-	14, // 12: llpass.plugin.v1.Result.remarks:type_name -> llpass.plugin.v1.Remark
-	15, // 13: llpass.plugin.v1.Result.counters:type_name -> llpass.plugin.v1.Counter
-	3,  // 14: llpass.plugin.v1.Remark.kind:type_name -> llpass.plugin.v1.RemarkKind
-	4,  // 15: llpass.plugin.v1.Passes.Describe:input_type -> llpass.plugin.v1.DescribeRequest
-	8,  // 16: llpass.plugin.v1.Passes.Run:input_type -> llpass.plugin.v1.Request
-	5,  // 17: llpass.plugin.v1.Passes.Describe:output_type -> llpass.plugin.v1.Description
-	12, // 18: llpass.plugin.v1.Passes.Run:output_type -> llpass.plugin.v1.Reply
-	17, // [17:19] is the sub-list for method output_type
-	15, // [15:17] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	14, // 9: llpass.plugin.v1.Reply.results:type_name -> llpass.plugin.v1.Result
+	17, // 10: llpass.plugin.v1.Reply.times:type_name -> llpass.plugin.v1.Times
+	13, // 11: llpass.plugin.v1.Reply.printed_parts:type_name -> llpass.plugin.v1.PrintedPart
+	2,  // 12: llpass.plugin.v1.Result.status:type_name -> llpass.plugin.v1.Status
+	15, // 13: llpass.plugin.v1.Result.remarks:type_name -> llpass.plugin.v1.Remark
+	16, // 14: llpass.plugin.v1.Result.counters:type_name -> llpass.plugin.v1.Counter
+	3,  // 15: llpass.plugin.v1.Remark.kind:type_name -> llpass.plugin.v1.RemarkKind
+	4,  // 16: llpass.plugin.v1.Passes.Describe:input_type -> llpass.plugin.v1.DescribeRequest
+	8,  // 17: llpass.plugin.v1.Passes.Run:input_type -> llpass.plugin.v1.Request
+	5,  // 18: llpass.plugin.v1.Passes.Describe:output_type -> llpass.plugin.v1.Description
+	12, // 19: llpass.plugin.v1.Passes.Run:output_type -> llpass.plugin.v1.Reply
+	18, // [18:20] is the sub-list for method output_type
+	16, // [16:18] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -1345,7 +1424,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

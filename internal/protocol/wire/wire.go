@@ -23,6 +23,8 @@ const (
 	// Window is the flow-control window, so large that only the host's own
 	// limit on unanswered units holds the sender back.
 	Window = 1 << 30
+	// ReplyWindow is the host's. It holds back a plugin that prints faster than the user reads.
+	ReplyWindow = 4 << 20
 	// Buffer is the size of the socket's read and write buffers: about a batch.
 	Buffer = 128 << 10
 )

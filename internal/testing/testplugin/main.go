@@ -95,7 +95,7 @@ var shiftAll = &pass.Pass{
 
 var (
 	how = pass.String("how", "behave", "what to do wrong",
-		"behave", "error", "panic", "thread-panic", "exit0", "exit3", "kill", "loop", "freeze", "overflow", "flood", "print", "invalid", "child", "once")
+		"behave", "error", "panic", "thread-panic", "exit0", "exit3", "kill", "loop", "freeze", "overflow", "flood", "print", "invalid", "child", "once", "slow")
 	marker = pass.String("file", "", "a file in which to leave process ids, or a mark")
 )
 
@@ -125,6 +125,8 @@ func goWrong(how, file string, f *ir.Func) error {
 	case "thread-panic":
 		go panic("boom elsewhere")
 		time.Sleep(time.Hour)
+	case "slow":
+		time.Sleep(150 * time.Millisecond)
 	case "exit0":
 		os.Exit(0)
 	case "exit3":

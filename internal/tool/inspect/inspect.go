@@ -4,13 +4,13 @@ package inspect
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/internal/sys/text"
@@ -71,7 +71,7 @@ func (in *Inspector) allow(pass, function string) bool {
 	if !allowed {
 		not = "NOT "
 	}
-	fmt.Fprintf(in.w, "BISECT: %srunning pass (%d) %s on %s\n", not, in.runs, pass, label(function))
+	fmt.Fprintf(in.w, "BISECT: %srunning pass (%d) %s on %s\n", not, in.runs, pass, text.Printable(label(function)))
 	_ = in.w.Flush() // the pass may crash
 	return allowed
 }
@@ -93,7 +93,7 @@ func (in *Inspector) afterStep(s *host.StepResult) error {
 		if len(in.Functions) > 0 && f.Name != "" && !slices.Contains(in.Functions, f.Name) {
 			continue
 		}
-		where := s.Pass + " on " + label(f.Name)
+		where := s.Pass + " on " + text.Printable(label(f.Name))
 		if in.PrintBeforeAll || slices.Contains(in.PrintBefore, s.Pass) {
 			fmt.Fprintf(in.w, "; *** IR Dump Before %s ***\n", where)
 			in.text(f.Before)
@@ -106,7 +106,7 @@ func (in *Inspector) afterStep(s *host.StepResult) error {
 		case in.PrintChanged && f.Changed && in.Diff:
 			fmt.Fprintf(in.w, "*** IR Dump After %s ***\n", where)
 			for _, line := range text.Diff(f.Before, f.After) {
-				fmt.Fprintf(in.w, "%c%s\n", line.Op, line.Text)
+				fmt.Fprintf(in.w, "%c%s\n", line.Op, text.PrintableLines(strings.TrimSuffix(line.Text, "\r")))
 			}
 		case in.PrintChanged && f.Changed:
 			fmt.Fprintf(in.w, "*** IR Dump After %s ***\n", where)
@@ -118,4 +118,6 @@ func (in *Inspector) afterStep(s *host.StepResult) error {
 	return in.w.Flush()
 }
 
-func (in *Inspector) text(ir []byte) { fmt.Fprintf(in.w, "%s\n", bytes.TrimRight(ir, "\r\n")) }
+func (in *Inspector) text(ir []byte) {
+	fmt.Fprintln(in.w, text.PrintableLines(strings.TrimRight(string(ir), "\r\n")))
+}

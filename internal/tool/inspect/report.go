@@ -15,6 +15,7 @@ import (
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // maxWarnings keeps a module of a thousand unreadable functions from burying everything else.
@@ -27,7 +28,8 @@ func (in *Inspector) Report(result *host.Result) error {
 	patterns := map[host.RemarkKind]*regexp.Regexp{host.Applied: in.Applied, host.Missed: in.Missed, host.Analysis: in.Analysis}
 	for _, r := range result.Remarks {
 		if pattern := patterns[r.Kind]; pattern != nil && pattern.MatchString(r.Pass) {
-			fmt.Fprintf(in.w, "remark: %s:%d:%d: %s [%s in %s]\n", cmp.Or(r.File, "<unknown>"), r.Line, r.Col, r.Message, r.Pass, label(r.Func))
+			remark := fmt.Sprintf("remark: %s:%d:%d: %s [%s in %s]", cmp.Or(r.File, "<unknown>"), r.Line, r.Col, r.Message, r.Pass, label(r.Func))
+			fmt.Fprintln(in.w, text.Printable(remark))
 		}
 	}
 	var warnings []string
@@ -45,7 +47,7 @@ func (in *Inspector) Report(result *host.Result) error {
 	if in.Stats {
 		fmt.Fprintln(in.w, "Statistics")
 		for _, c := range result.Counters {
-			fmt.Fprintf(in.w, "%10d %s - %s\n", c.N, c.Pass, c.Name)
+			fmt.Fprintf(in.w, "%10d %s - %s\n", c.N, c.Pass, text.Printable(c.Name))
 		}
 	}
 	if in.Times {
@@ -85,7 +87,7 @@ func writeTimes(w io.Writer, t host.Times) {
 
 // writeYAML writes a remark as LLVM does, for opt-viewer and llvm-remarkutil.
 func writeYAML(w io.Writer, r host.Remark) {
-	tag := map[host.RemarkKind]string{host.Applied: "Passed", host.Missed: "Missed", host.Analysis: "Analysis"}[r.Kind]
+	tag := r.Kind.String()
 	fmt.Fprintf(w, "--- !%s\nPass:            %s\nName:            %s\n", tag, yamlString(r.Pass), yamlString(cmp.Or(r.Name, tag)))
 	if r.File != "" {
 		fmt.Fprintf(w, "DebugLoc:        { File: %s, Line: %d, Column: %d }\n", yamlString(r.File), r.Line, r.Col)
