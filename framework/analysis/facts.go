@@ -143,10 +143,10 @@ func comparisons(cond *ir.Value, holds bool, depth int, visit func(pred ir.Pred,
 	if depth == maxDepth {
 		return false
 	}
-	if x := notOperand(cond); x != nil {
+	if x := NotOperand(cond); x != nil {
 		return comparisons(x, !holds, depth+1, visit)
 	}
-	if op, x, y, ok := splitLogic(cond); ok && (op == ir.And) == holds {
+	if op, x, y, ok := SplitLogic(cond); ok && (op == ir.And) == holds {
 		first := comparisons(x, holds, depth+1, visit)
 		return comparisons(y, holds, depth+1, visit) && first
 	}

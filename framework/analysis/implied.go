@@ -71,32 +71,6 @@ func premisesAt(given []premise, at *ir.Value, dom *ir.Dominators) []premise {
 	return given
 }
 
-// splitLogic takes an And or an Or of truth values apart, also in the form of a select.
-func splitLogic(v *ir.Value) (op ir.Op, x, y *ir.Value, ok bool) {
-	switch op := v.Op(); {
-	case v.Type() != ir.I1:
-	case op == ir.And || op == ir.Or:
-		return op, v.Arg(0), v.Arg(1), true
-	case op == ir.Select && v.Arg(2).IsZero():
-		return ir.And, v.Arg(0), v.Arg(1), true
-	case op == ir.Select && v.Arg(1) == ir.Bool(true):
-		return ir.Or, v.Arg(0), v.Arg(2), true
-	}
-	return 0, nil, nil, false
-}
-
-// notOperand returns the x of "xor x, -1", or nil.
-func notOperand(v *ir.Value) *ir.Value {
-	if v.Op() == ir.Xor {
-		for i := range 2 {
-			if isAllOnes(v.Arg(i)) {
-				return v.Arg(1 - i)
-			}
-		}
-	}
-	return nil
-}
-
 func isAllOnes(v *ir.Value) bool {
 	n, ok := v.Splat().Int64()
 	return ok && n == -1
@@ -140,10 +114,10 @@ func (p premise) relations(out []relation, depth int) []relation {
 		}
 		return append(out, relation{ir.EQ, x, ir.Zero(x.Type())})
 	}
-	if x := notOperand(v); x != nil {
+	if x := NotOperand(v); x != nil {
 		return premise{x, ir.Bool(!holds), true}.relations(out, depth-1)
 	}
-	if op, x, y, ok := splitLogic(v); ok && holds == (op == ir.And) {
+	if op, x, y, ok := SplitLogic(v); ok && holds == (op == ir.And) {
 		out = premise{x, ir.Bool(holds), true}.relations(out, depth-1)
 		return premise{y, ir.Bool(holds), true}.relations(out, depth-1)
 	}
@@ -222,11 +196,11 @@ func decideCondition(v *ir.Value, given []premise, depth int) (result, known boo
 	if depth == 0 {
 		return false, false
 	}
-	if x := notOperand(v); x != nil {
+	if x := NotOperand(v); x != nil {
 		result, known = decideCondition(x, given, depth-1)
 		return known && !result, known
 	}
-	op, x, y, ok := splitLogic(v)
+	op, x, y, ok := SplitLogic(v)
 	if !ok {
 		return false, false
 	}

@@ -199,7 +199,7 @@ func simplifyTruthSelect(cond, x, y *ir.Value) *ir.Value {
 	case whenTrue:
 		return cond
 	}
-	return notOperand(cond)
+	return NotOperand(cond)
 }
 
 // truthIf is [Implies] for a v that may be constant.

@@ -46,7 +46,7 @@ func applyIdentity(op ir.Op, x, y *ir.Value) *ir.Value {
 			return x
 		case x.Op() == ir.Sub && x.Arg(1) == y:
 			return x.Arg(0)
-		case notOperand(x) == y:
+		case NotOperand(x) == y:
 			return ir.Int(t, -1)
 		}
 	case ir.Sub:
@@ -80,7 +80,7 @@ func applyIdentity(op ir.Op, x, y *ir.Value) *ir.Value {
 			return x
 		case x == y:
 			return ir.Zero(t)
-		case notOperand(x) == y:
+		case NotOperand(x) == y:
 			return ir.Int(t, -1)
 		}
 		return otherOperand(ir.Xor, x, y)
@@ -170,9 +170,9 @@ func applyLogicIdentity(op ir.Op, x, y *ir.Value) *ir.Value {
 		return x
 	case absorbing || otherOperand(dual, x, y) != nil:
 		return y
-	case notOperand(x) == y && op == ir.And:
+	case NotOperand(x) == y && op == ir.And:
 		return ir.Zero(x.Type())
-	case notOperand(x) == y:
+	case NotOperand(x) == y:
 		return ir.Int(x.Type(), -1)
 	}
 	// y matters only when x is true for an And, or false for an Or.

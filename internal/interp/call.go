@@ -29,6 +29,7 @@ func (c *compiler) call(v *ir.Value, dst int32) {
 		}
 		return
 	}
+	c.watchCall(v)
 	// A function with a body applies its own attributes.
 	g := v.CalledFunc()
 	isDeclared := g != nil && (g.Func() == nil || c.m.alone)
@@ -161,6 +162,7 @@ func (m *machine) enter(fn *function) *frame {
 }
 
 func (m *machine) leave(fr *frame, stackTop int) {
+	m.endWatch(fr)
 	m.popTo(stackTop)
 	m.used -= frameSize(fr)
 	m.depth--

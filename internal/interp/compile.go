@@ -16,6 +16,7 @@ type compiler struct {
 	slots     []int32   // one more than the first register of each local value
 	constants map[*ir.Value]int32
 	labels    []int32
+	promises  *promises       // nil if the function makes none
 	mentioned func() []uint64 // the function's integer constants
 }
 
@@ -32,6 +33,7 @@ func (m *machine) compile(fn *function) {
 	c.fn.paramCells = len(c.fn.template)
 	c.temp(1) // so that register 0 exists, for operands that are not used
 	c.prologue(f)
+	c.watchPromises(f)
 	for b := range f.Blocks() {
 		c.place(int32(b.ID()))
 		for v := range b.Instrs() {
@@ -265,7 +267,7 @@ func (c *compiler) edgeLabels(b *ir.Block) []int32 {
 	shared := map[*ir.Block]int32{}
 	for i := range labels {
 		to := b.Succ(i)
-		if !to.HasPhis() && !c.fn.traced {
+		if !to.HasPhis() && !c.fn.traced && !c.watchesEdge(b.Out(i)) {
 			labels[i] = int32(to.ID())
 		} else if labels[i] = shared[to]; labels[i] == 0 {
 			labels[i] = c.newLabel()
@@ -289,6 +291,7 @@ func (c *compiler) edges(b *ir.Block, labels []int32) {
 func (c *compiler) cross(e ir.Edge, jump instr) {
 	to, start := e.To(), len(c.fn.code)
 	c.traceBlock(e.From, to)
+	c.watchEdge(e)
 	var moves []instr
 	for phi := range to.Phis() {
 		input := e.Input(phi)

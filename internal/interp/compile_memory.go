@@ -9,6 +9,13 @@ import (
 )
 
 func (c *compiler) alloca(v *ir.Value, dst int32) {
+	c.pushSlot(v, dst)
+	if m := c.m; startsDead(v) {
+		c.do(func(r []cell) { m.markLifetime(r[dst], false) })
+	}
+}
+
+func (c *compiler) pushSlot(v *ir.Value, dst int32) {
 	m, size := c.m, uint64(c.m.layout.SizeOf(v.ElemType()))
 	if v.ElemType().IsScalable() || m.width(v.Type()) != m.pointerBits {
 		stop(Unsupported, "scalable vectors, or pointers of several sizes")

@@ -328,9 +328,9 @@ func floatArithmetic[T float32 | float64](op ir.Op, x, y T) T {
 }
 
 // reach returns the object and offset of an access, or an offset that no
-// object has if the pointer is not defined and aligned.
+// object has if the pointer is not defined and aligned, or if promises are being checked.
 func (m *memory) reach(in *instr, p cell) (*object, uint64) {
-	if i := m.index(p.bits); i < uint64(len(m.objects)) && p.undef|p.bits&in.imm == 0 {
+	if i := m.index(p.bits); i < uint64(len(m.objects)) && p.undef|p.bits&in.imm == 0 && !m.watching {
 		o := m.objects[i]
 		return o, p.bits - o.base
 	}

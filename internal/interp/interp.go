@@ -34,7 +34,7 @@ type Rigor int8
 
 // The degrees of rigor.
 const (
-	// Strict overlooks nothing.
+	// Strict overlooks nothing. It alone checks memory(...), noalias, alias scopes and parallel loops.
 	Strict Rigor = iota - 1
 
 	// Normal overlooks what portable libraries do on purpose: misaligned accesses,

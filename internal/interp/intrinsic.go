@@ -158,8 +158,7 @@ func (m *machine) markLifetime(p cell, starts bool) {
 	}
 	if o.setState(dormant); starts {
 		m.spend(o.size)
-		o.fill(undefByte)
-		o.setState(live)
+		m.bringToLife(o)
 	}
 }
 

@@ -41,6 +41,7 @@ type runState struct {
 	mocks   mockState
 	flight  flight
 	libc    libcState
+	watchState
 }
 
 func newMachine(module *ir.Module, book addressBook) *machine {

@@ -100,6 +100,7 @@ type object struct {
 
 	region region
 	state  objectState
+	birth  uint64    // when its present life began, or 0 for a global
 	site   *ir.Value // the alloca
 	global *global
 }
@@ -146,6 +147,8 @@ type memory struct {
 	spareHeap []*object
 	used      int64
 	maxUsed   int64
+	births    uint64
+	watching  bool // every access must be shown to the watches
 }
 
 // objectOverhead is what an object counts for beyond its bytes.
@@ -197,6 +200,12 @@ func (m *machine) revive(o *object, size uint64) {
 	}
 	o.size, o.bytesAt = size, o.slice(0, size)
 	o.base = o.base&^m.generations | (o.base+generationUnit)&m.generations
+	m.bringToLife(o)
+}
+
+func (m *memory) bringToLife(o *object) {
+	m.births++
+	o.birth = m.births
 	o.fill(undefByte)
 	o.setState(live)
 }
@@ -271,6 +280,7 @@ func (m *memory) forget() {
 		}
 	}
 	m.stack, m.stackTop, m.spareHeap, m.heapCount, m.used = m.stack[:0], 0, nil, 0, 0
+	m.watching = false
 }
 
 func (m *memory) describeAddress(address uint64) string {
@@ -311,6 +321,9 @@ func (m *machine) access(p cell, size, align uint64, write bool) bytesAt {
 			dead.fill(poison)
 			return dead
 		}
+	}
+	if m.watching {
+		m.checkPromises(o, Access{p.bits, size, write})
 	}
 	if t := m.options.Trace; t != nil && t.Access != nil && m.frame != nil {
 		t.Access(m.frame.instr(), Access{p.bits, size, write})

@@ -175,7 +175,22 @@ func (m *machine) disturb(v *ir.Value, args []Value, reach Reach, hash uint64) {
 			stop(Undefined, "the callee may write through argument %d, which is %s", i+1, arg)
 		}
 	}
-	for _, address := range m.targets(m.pointersOf(v, args, reach), reach, allRights) {
+	m.scramble(m.targets(m.pointersOf(v, args, reach), reach, allRights), hash)
+	if reach.Args == allRights && reach.Other != allRights && m.mayMeetThread(v) {
+		watching := m.watching
+		m.watching = false // no promise of this thread binds the other
+		m.scramble(m.visibleIntegers(), hash)
+		m.watching = watching
+	}
+}
+
+// mayMeetThread reports whether another thread may write memory while a mock waits for it.
+func (m *machine) mayMeetThread(call *ir.Value) bool {
+	return !call.HasAttr("nosync") && !call.Func().Attrs().Has("nosync") && !m.hasExclusivePointer()
+}
+
+func (m *machine) scramble(addresses []uint64, hash uint64) {
+	for _, address := range addresses {
 		o := m.owner(address)
 		if o == nil || o.state != live || !o.holds(address-o.base, 1) || o.global != nil && o.global.constant {
 			continue

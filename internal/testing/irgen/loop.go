@@ -20,7 +20,7 @@ define void @poke(i8 %x) {
   ret void
 }
 
-define i8 @peek(ptr %p) nounwind willreturn memory(argmem: read) {
+define i8 @peek(ptr %p) nounwind willreturn nosync memory(argmem: read) {
   %x = load i8, ptr %p
   ret i8 %x
 }

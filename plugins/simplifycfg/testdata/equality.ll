@@ -397,3 +397,20 @@ no:
 
 !0 = !{!"branch_weights", i32 7, i32 2}
 !1 = !{!"branch_weights", i32 3, i32 5}
+
+; The top bit may never have been set, so the switch keeps the mask.
+; fires: chain-to-switch
+; run: @masked_chain(i8 133)
+define void @masked_chain(i8 %x) {
+entry:
+  %kind = and i8 %x, 127
+  %a = icmp eq i8 %kind, 1
+  %b = icmp eq i8 %kind, 5
+  %either = or i1 %a, %b
+  br i1 %either, label %then, label %out
+then:
+  call void @note(i32 1)
+  br label %out
+out:
+  ret void
+}

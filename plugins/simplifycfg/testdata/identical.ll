@@ -173,3 +173,21 @@ again:
 out:
   ret void
 }
+
+; Merging would save no time, and both calls would lose their lines.
+; declines: identical-block
+define void @failures_for_speed(i1 %c, i1 %d) {
+entry:
+  br i1 %c, label %fail, label %next
+fail:
+  call void @die()
+  unreachable
+next:
+  call void @first()
+  br i1 %d, label %again, label %out
+again:
+  call void @die()
+  unreachable
+out:
+  ret void
+}
