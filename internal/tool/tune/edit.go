@@ -69,12 +69,12 @@ func insert(steps *[]pipeline.Step, fraction float64, added ...pipeline.Step) {
 // An editor invents edits.
 type editor struct {
 	*rand.Rand
-	passes []host.PassInfo
-	byName map[string]host.PassInfo // aliases too
+	pool   []pipeline.Step          // that may be added
+	byName map[string]host.PassInfo // the passes whose options may change; aliases too
 }
 
-func newEditor(seed uint64, passes []host.PassInfo) *editor {
-	e := &editor{Rand: rand.New(rand.NewPCG(seed, 0)), passes: passes, byName: map[string]host.PassInfo{}}
+func newEditor(seed uint64, pool []pipeline.Step, passes []host.PassInfo) *editor {
+	e := &editor{Rand: rand.New(rand.NewPCG(seed, 0)), pool: pool, byName: map[string]host.PassInfo{}}
 	for _, p := range passes {
 		for _, name := range append([]string{p.Name}, p.Aliases...) {
 			e.byName[name] = p
@@ -102,8 +102,10 @@ func (e *editor) invent(steps []pipeline.Step) edit {
 	case n < 13:
 		return onStep(from, func(steps *[]pipeline.Step, p place) { insert(steps, to, p.remove()) })
 	case n < 14: // add to a repeat, most likely
-		added := pipeline.Step{Pass: at(e.Float64(), e.passes).Name}
-		return onStep(from, func(_ *[]pipeline.Step, p place) { *p.list = slices.Insert(*p.list, p.index, added) })
+		added := at(e.Float64(), e.pool)
+		return onStep(from, func(_ *[]pipeline.Step, p place) {
+			*p.list = slices.Insert(*p.list, p.index, cloneSteps([]pipeline.Step{added})...)
+		})
 	}
 	return e.changeOption(all, from)
 }
@@ -120,7 +122,7 @@ func onStep(fraction float64, change func(*[]pipeline.Step, place)) edit {
 func (e *editor) newSteps(all []place) []pipeline.Step {
 	var added []pipeline.Step
 	for range 1 + e.IntN(2) {
-		added = append(added, pipeline.Step{Pass: at(e.Float64(), e.passes).Name})
+		added = append(added, at(e.Float64(), e.pool))
 	}
 	repeats := slices.DeleteFunc(slices.Clone(all), func(p place) bool { return p.step().Repeat == nil })
 	if len(repeats) > 0 && e.IntN(2) == 0 {
@@ -138,7 +140,7 @@ func (e *editor) changeOption(all []place, fraction float64) edit {
 	var knobs []knob
 	for _, p := range all {
 		for _, o := range e.byName[p.step().Pass].Options {
-			if o.Kind != "string" { // a plugin does not say which texts it takes
+			if o.Tunable && o.Kind != "string" { // a plugin does not say which texts it takes
 				knobs = append(knobs, knob{p.step(), o})
 			}
 		}

@@ -3,7 +3,6 @@ package tune
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -18,9 +17,13 @@ const Header = "# Written by llpass tune.\n"
 // A Result is the winner of a search, and how it compares with the starting pipeline.
 type Result struct {
 	Pipeline pipeline.Pipeline
+	// Profile is what the pipeline's profile must hold, if the search gathered it.
+	Profile []byte
 
 	plugins           map[string]pipeline.Plugin
+	gains             []Gain
 	metrics           []string // the objective first
+	estimates         bool     // cycles come from a simulation
 	searched, heldOut group
 	trials, measured  int
 }
@@ -31,51 +34,76 @@ type group struct {
 	before, after []Measurement
 }
 
-func (t *tuner) result(best []pipeline.Step, before, after []Measurement) *Result {
-	r := &Result{Pipeline: t.pipelineOf(best), plugins: t.Measure.Host.Config.Plugins, metrics: []string{t.Objective}}
-	for _, metric := range Metrics() {
-		if metric != t.Objective && (metric != Time || t.usesTime()) {
+func (t *tuner) result(before, after *whole, gains []Gain) *Result {
+	r := &Result{
+		Pipeline:  after.variant.Pipeline,
+		plugins:   t.Measure.Host.Config.Plugins,
+		gains:     gains,
+		metrics:   []string{t.Objective},
+		estimates: t.meter.Estimates(),
+		trials:    len(t.history.Trials) - 1,
+		measured:  t.history.newCode(),
+	}
+	isKnown := map[string]bool{Instructions: true, Size: true, Time: t.usesTime(), Cycles: t.meter.CountsMachine(), runTime: t.tunesBuild}
+	for _, metric := range append(Metrics(), runTime) {
+		if metric != t.Objective && isKnown[metric] {
 			r.metrics = append(r.metrics, metric)
 		}
 	}
-	for i, s := range slices.Concat(t.searched, t.heldOut) {
+	for i, s := range t.everyone() {
 		g := &r.searched
 		if i >= len(t.searched) {
 			g = &r.heldOut
 		}
-		g.names, g.before, g.after = append(g.names, results.Printable(s.Name)), append(g.before, before[i]), append(g.after, after[i])
-	}
-	seen := map[string]bool{}
-	for i, trial := range t.history.Trials {
-		isNew := false
-		for _, m := range trial.Results {
-			isNew, seen[m.Digest] = isNew || !seen[m.Digest], true
-		}
-		if r.trials = i; isNew && i > 0 {
-			r.measured++
-		}
+		g.names = append(g.names, results.Printable(s.Name))
+		g.before = append(g.before, before.timed(i))
+		g.after = append(g.after, after.timed(i))
 	}
 	r.Pipeline.Description = fmt.Sprintf("Tuned for %s on %s", t.Objective, strings.Join(r.searched.names, ", "))
 	return r
 }
 
-// TOML returns a configuration whose default is the winner, under the given name.
-func (r *Result) TOML(name string) []byte {
-	config := pipeline.Config{Default: name, Plugins: r.plugins, Pipelines: map[string]pipeline.Pipeline{name: r.Pipeline}}
-	return append([]byte(Header+"\n"), config.Encode()...)
+func (w *whole) timed(i int) Measurement {
+	m := w.results[i]
+	m.runTime = w.runTimes[i]
+	return m
 }
 
-// Report returns a table of each program under the starting pipeline and the winner.
+// TOML returns a configuration whose default is the winner, under the given name.
+func (r *Result) TOML(name string) []byte {
+	var out bytes.Buffer
+	out.WriteString(Header)
+	fmt.Fprintf(&out, "# Against the start, %s changed by %s.\n", r.metrics[0], percent(ratio(r.metrics[0], r.searched.after, r.searched.before)))
+	r.writeGains(&out, "#")
+	config := pipeline.Config{Default: name, Plugins: r.plugins, Pipelines: map[string]pipeline.Pipeline{name: r.Pipeline}}
+	fmt.Fprintf(&out, "\n%s", config.Encode())
+	return out.Bytes()
+}
+
+func (r *Result) writeGains(out *bytes.Buffer, prefix string) {
+	for _, g := range r.gains {
+		fmt.Fprintf(out, "%s %8s  %s\n", prefix, percent(g.Ratio), results.Printable(g.Label()))
+	}
+}
+
+// Report returns what each choice gave, and a table of each program under the starting pipeline and the winner.
 func (r *Result) Report() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "%d trials, of which %d gave new code\n", r.trials, r.measured)
-	r.table(&out, "searched", r.searched)
-	if len(r.heldOut.names) == 0 {
-		out.WriteString("\nNo program was held out, so the gain may not carry over to others.\n")
-		return out.Bytes()
+	if len(r.Pipeline.Recipe.Flags)+len(r.Pipeline.Recipe.Files) > 0 {
+		r.writeGains(&out, "")
 	}
-	r.table(&out, "held out", r.heldOut)
-	if ratio(r.metrics[0], r.heldOut.after, r.heldOut.before) > 1 {
+	r.table(&out, "searched", r.searched)
+	if len(r.heldOut.names) > 0 {
+		r.table(&out, "held out", r.heldOut)
+	}
+	if r.estimates {
+		out.WriteString("\nCycles are estimates, from valgrind's simulation.\n")
+	}
+	switch {
+	case len(r.heldOut.names) == 0:
+		out.WriteString("\nNo program or input was held out, so the gain may not carry over to others.\n")
+	case ratio(r.metrics[0], r.heldOut.after, r.heldOut.before) > 1:
 		out.WriteString("\nThe held-out programs got worse: search on more programs before relying on this pipeline.\n")
 	}
 	return out.Bytes()

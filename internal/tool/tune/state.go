@@ -8,14 +8,16 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/llpass/llpass/internal/sys/files"
 )
 
 const (
-	stateFormat  = "llpass tune"
-	stateVersion = 1
+	stateFormat   = "llpass tune"
+	stateVersion  = 1
+	maxStateBytes = 1 << 30
 )
 
 // A History is what a state file holds: every trial of a run so far. The search is
@@ -31,12 +33,31 @@ type History struct {
 	Spent time.Duration `json:"spent_ns"`
 	// Trials are in order, and the first is the starting pipeline.
 	Trials []Trial `json:"trials"`
+	// Pruned maps the key of a winner to its steps without the idle ones, as a later sitting may have no time to find those.
+	Pruned map[string]string `json:"pruned,omitempty"`
+	// Gains says what each part of the winner gave, once a sitting has finished.
+	Gains []Gain `json:"gains,omitempty"`
+
+	places map[string]int // of the trials, by key
 }
+
+// A Gain is what one choice did to the objective, when it was made.
+type Gain struct {
+	Choice string `json:"choice"`
+	// Where lists the files or functions, unless the choice is for all.
+	Where string  `json:"where,omitempty"`
+	Ratio float64 `json:"ratio"`
+}
+
+// Label names the choice and its places.
+func (g Gain) Label() string { return strings.TrimSuffix(g.Choice+" in "+g.Where, " in ") }
 
 // A Trial is one pipeline that was tried.
 type Trial struct {
 	// Steps is in the spelling of -passes.
 	Steps string `json:"steps"`
+	// Choices names those made in a real build, as CHOICE, CHOICE@FILE or CHOICE@FILE:FUNCTION.
+	Choices string `json:"choices,omitempty"`
 	// Score is the objective as a ratio to the starting pipeline's, or 0 if it could not be measured.
 	Score float64 `json:"score"`
 	// Rejected says why the pipeline may not win, or is empty.
@@ -45,20 +66,39 @@ type Trial struct {
 	Results []Measurement `json:"results,omitempty"`
 }
 
+func (t Trial) key() string { return t.Steps + "\n" + t.Choices }
+
+// Label spells the trial for a person.
+func (t Trial) Label() string { return strings.TrimSuffix(t.Steps+" with "+t.Choices, " with ") }
+
+// A Cost is what a program or one of its files takes.
+type Cost struct {
+	Instructions int64 `json:"insts"`
+	Size         int64 `json:"size"`
+	Cycles       int64 `json:"cycles,omitempty"`
+}
+
 // A Measurement is one program after one pipeline.
 type Measurement struct {
 	// Digest is the same for builds with the same code.
-	Digest       string        `json:"digest"`
-	Instructions int64         `json:"insts"`
-	Size         int64         `json:"size"`
-	Time         time.Duration `json:"time_ns,omitempty"`
+	Digest string `json:"digest"`
+	Cost
+	Time time.Duration `json:"time_ns,omitempty"`
 	// Fault says how the program misbehaved, or is empty.
 	Fault string `json:"fault,omitempty"`
+	// Files holds the costs of the source files that ran, and Hottest the functions that ran most.
+	Files   map[string]Cost `json:"files,omitempty"`
+	Hottest []string        `json:"hottest,omitempty"`
+
+	runTime time.Duration
 }
 
 // ReadHistory reads a state file.
 func ReadHistory(path string) (*History, error) {
-	text, err := os.ReadFile(path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path) // reading a pipe might never end
+	}
+	text, err := files.Read(path, maxStateBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -108,6 +148,45 @@ func openHistory(path, objective string, setup map[string]string, programs int) 
 		}
 	}
 	return h, nil
+}
+
+// find returns the trial with the same steps and choices, or nil.
+func (h *History) find(like Trial) *Trial {
+	if h.places == nil {
+		h.places = map[string]int{}
+		for i, trial := range h.Trials {
+			h.places[trial.key()] = i
+		}
+	}
+	if i, ok := h.places[like.key()]; ok {
+		return &h.Trials[i]
+	}
+	return nil
+}
+
+// put adds a trial, or replaces the one that it repeats.
+func (h *History) put(trial Trial) {
+	if old := h.find(trial); old != nil {
+		*old = trial
+		return
+	}
+	h.places[trial.key()] = len(h.Trials)
+	h.Trials = append(h.Trials, trial)
+}
+
+// newCode counts the trials after the first that gave some program code that none before had.
+func (h *History) newCode() (n int) {
+	seen := map[string]bool{}
+	for i, trial := range h.Trials {
+		known := len(seen)
+		for _, m := range trial.Results {
+			seen[m.Digest] = true
+		}
+		if i > 0 && len(seen) > known {
+			n++
+		}
+	}
+	return n
 }
 
 func (h *History) save(path string) error {

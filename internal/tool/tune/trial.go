@@ -4,58 +4,142 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/sys/proc"
-	"github.com/llpass/llpass/internal/tool/measure"
-	"github.com/llpass/llpass/internal/tool/results"
-	"github.com/llpass/llpass/internal/tool/suite"
 )
 
 const (
-	// timeSamples are taken of each compile time, and the least is kept.
-	timeSamples = 3
+	// batchSize candidates are measured at once. It does not depend on the machine, so neither does the search.
+	batchSize = 8
 
-	// A program that takes runaway times the instructions that it did at the start, and some, is stopped.
-	runaway, runawayExtra = 20, 1_000_000
+	// timeMargin is the least gain in compile time that is taken for more than noise.
+	timeMargin = 0.03
 )
 
-// A subject is a program, and what it did under the starting pipeline.
-type subject struct {
-	*suite.Program
-	base *measure.Outcome
+// A candidate is a plan and its trial.
+type candidate struct {
+	plan
+	trial Trial
+
+	added int  // how many of its last picks the best plan lacks
+	edit  edit // that made its steps from the best plan's
 }
 
-// try fills in the trials of a batch, and saves those that are new.
-func (t *tuner) try(ctx context.Context, batch []*candidate) error {
-	var fresh []*candidate
-	var pipelines []pipeline.Pipeline
+func newCandidate(p plan) *candidate { return &candidate{plan: p, trial: p.trial()} }
+
+// try fills in the trials of a batch, and saves those that are new. It sets
+// t.stopped if the deadline or the number of trials leaves one out.
+func (t *tuner) try(ctx context.Context, until deadline, batch []*candidate) error {
+	fresh := t.unmeasured(batch)
+	limited, cancel := t.within(ctx, until)
+	defer cancel()
+	measured, err := t.measureFresh(limited, fresh)
+	for i, trial := range measured {
+		if trial != nil {
+			t.record(fresh[i], *trial)
+		}
+	}
 	for _, c := range batch {
-		if old := t.recorded[c.trial.Steps]; old != nil {
-			c.trial = *old
+		if trial := t.history.find(c.trial); trial != nil && t.visited[c.trial.key()] {
+			c.trial = *trial
 		} else {
-			fresh, pipelines = append(fresh, c), append(pipelines, t.pipelineOf(c.steps))
+			c.trial.Rejected = "not tried"
+			t.stopped = true
 		}
 	}
-	if len(fresh) == 0 {
+	t.showProgress()
+	if limited.Err() != nil {
+		err = ctx.Err()
+	}
+	return cmp.Or(err, t.save())
+}
+
+// unmeasured counts the batch's trials, and returns the candidates that must be measured.
+// No failure of an earlier sitting is trusted, as its cause may have been a kill from outside.
+func (t *tuner) unmeasured(batch []*candidate) []*candidate {
+	var fresh []*candidate
+	for _, c := range batch {
+		if t.visited[c.trial.key()] || t.Trials > 0 && t.tried() >= t.Trials {
+			continue
+		}
+		t.visited[c.trial.key()] = true
+		if old := t.history.find(c.trial); old == nil || old.Score == 0 {
+			fresh = append(fresh, c)
+		}
+	}
+	return fresh
+}
+
+// tried counts the candidates so far, those of earlier sittings too. The start is none.
+func (t *tuner) tried() int { return len(t.visited) - 1 }
+
+// measureFresh returns a trial for each candidate, or nil for one that ctx cut short.
+func (t *tuner) measureFresh(ctx context.Context, fresh []*candidate) ([]*Trial, error) {
+	// Alone, a candidate waits for no other. But hosts want many jobs at once, and a compile time wants quiet.
+	size := 1
+	if t.Measure.Hosts != "" || t.usesTime() {
+		size = max(len(fresh), 1)
+	}
+	groups := slices.Collect(slices.Chunk(fresh, size))
+	measured := make([]*Trial, len(fresh))
+	err := proc.Each(ctx, t.meter.Jobs(), len(groups), func(g int) error {
+		var plans []plan
+		for _, c := range groups[g] {
+			plans = append(plans, c.plan)
+		}
+		began := time.Now()
+		trials, err := t.measureOrRetry(ctx, plans)
+		if err != nil {
+			return err
+		}
+		turns := (len(plans)-1)/cmp.Or(t.meter.Jobs(), runtime.GOMAXPROCS(0)) + 1
+		t.noteDuration(time.Since(began) / time.Duration(turns))
+		for i := range trials {
+			measured[g*size+i] = &trials[i]
+		}
 		return nil
-	}
-	trials, err := t.measure(ctx, pipelines, t.searched)
-	if err != nil {
-		return err
-	}
-	for i, c := range fresh {
-		c.trial.Results, c.trial.Rejected = trials[i].Results, trials[i].Rejected
-		if c.trial.Rejected != "" {
-			t.Log(fmt.Sprintf("rejected %s: %s", c.trial.Steps, c.trial.Rejected)) // it is a fault in a pass
-		} else {
-			c.trial.Score, c.trial.Rejected = t.judge(c.trial.Results)
+	})
+	return measured, err
+}
+
+// measureOrRetry gives a plan that fails a second chance, in case it was killed from outside.
+func (t *tuner) measureOrRetry(ctx context.Context, plans []plan) ([]Trial, error) {
+	trials, err := t.measurePlans(ctx, plans)
+	for i := 0; err == nil && i < len(trials); i++ {
+		if trials[i].Rejected == "" {
+			continue
 		}
-		t.history.Trials = append(t.history.Trials, c.trial)
-		t.remember(c.trial)
+		var again []Trial
+		if again, err = t.measurePlans(ctx, plans[i:i+1]); err == nil {
+			trials[i] = again[0]
+		}
 	}
+	return trials, err
+}
+
+func (t *tuner) noteDuration(took time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.confirming = max(t.confirming, took)
+	t.typical = (t.typical + took) / 2
+}
+
+func (t *tuner) record(c *candidate, measured Trial) {
+	trial := c.trial
+	trial.Results, trial.Rejected = measured.Results, measured.Rejected
+	if trial.Rejected != "" {
+		t.Log(fmt.Sprintf("rejected %s: %s", trial.Label(), trial.Rejected)) // it is a fault in a pass or a compiler
+	} else {
+		trial.Score, trial.Rejected = t.judge(trial.Results)
+	}
+	t.history.put(trial)
+}
+
+func (t *tuner) save() error {
 	t.history.Spent = t.spent()
 	return t.history.save(t.State)
 }
@@ -73,129 +157,69 @@ func (t *tuner) judge(got []Measurement) (score float64, rejected string) {
 	return ratio(t.Objective, got, base), rejected
 }
 
-func (t *tuner) remember(trial Trial) {
-	t.recorded[trial.Steps] = &trial
-	for _, m := range trial.Results {
-		t.counted[m.Digest] = m
-	}
-}
-
-// measure returns the results of each pipeline, and why it is rejected if a program
-// does not build or misbehaves. Code that has been counted is not run again. A
-// subject that has no base takes its outcome for that.
-func (t *tuner) measure(ctx context.Context, pipelines []pipeline.Pipeline, subjects []*subject) ([]Trial, error) {
-	n := len(subjects)
-	builds, failures, err := t.build(ctx, pipelines, subjects)
-	defer discard(builds)
-	if err != nil {
-		return nil, err
-	}
-	trials := make([]Trial, len(pipelines))
-	var uncounted []measure.Run
-	var owners []*subject
-	for i, b := range builds {
-		if failure := cmp.Or(failures[i/n*n:][:n]...); failure != nil {
-			trials[i/n].Rejected = firstLine(failure)
-			continue
-		}
-		if _, ok := t.counted[b.Digest]; !ok {
-			run := measure.Run{Build: b}
-			if base := subjects[i%n].base; base != nil {
-				run.MaxSteps = runaway*base.Instructions + runawayExtra
-			}
-			uncounted, owners = append(uncounted, run), append(owners, subjects[i%n])
-		}
-	}
-	if err := t.count(ctx, uncounted, owners); err != nil {
-		return nil, err
-	}
-
-	for i := range trials {
-		if trials[i].Rejected != "" {
-			continue
-		}
-		for j, s := range subjects {
-			m := t.counted[builds[i*n+j].Digest]
-			if m.Time = 0; m.Fault != "" {
-				trials[i].Rejected = cmp.Or(trials[i].Rejected, results.Printable(s.Name)+": "+m.Fault)
-			} else if err := t.takeTime(ctx, &m, s, pipelines[i]); err != nil {
-				return nil, err
-			}
-			trials[i].Results = append(trials[i].Results, m)
-		}
-	}
-	return trials, nil
-}
-
-func (t *tuner) count(ctx context.Context, builds []measure.Run, owners []*subject) error {
-	if len(builds) == 0 {
+// adopt makes the best of the candidates the best plan, if it beats that. It returns the others that do.
+func (t *tuner) adopt(candidates []*candidate) (runnersUp []*candidate) {
+	better := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !t.beats(c.trial, t.best.trial) })
+	if len(better) == 0 {
 		return nil
 	}
-	outcomes, err := t.meter.Count(ctx, builds, nil)
-	if err = cmp.Or(ctx.Err(), err); err != nil { // a run that was interrupted is no fault of its pipeline
-		return err
+	slices.SortStableFunc(better, func(a, b *candidate) int { return t.compare(a.trial, b.trial) })
+	score := percent(better[0].trial.Score)
+	if score != percent(t.best.trial.Score) && t.tried() > t.resumedAfter {
+		t.Log(fmt.Sprintf("trial %d: %s %s", t.tried(), t.Objective, score))
 	}
-	for i, run := range builds {
-		b := run.Build
-		m := Measurement{Digest: b.Digest, Instructions: outcomes[i].Instructions, Size: b.Size}
-		if err := measure.Check(run.Work(), outcomes[i], owners[i].base); err != nil {
-			m.Fault = firstLine(err)
-		}
-		owners[i].base, t.counted[b.Digest] = cmp.Or(owners[i].base, outcomes[i]), m
-	}
-	return nil
+	t.best = better[0]
+	t.showProgress()
+	return better[1:]
 }
 
-// takeTime measures the compile time if anything depends on it. Nothing else runs meanwhile.
-func (t *tuner) takeTime(ctx context.Context, m *Measurement, s *subject, through pipeline.Pipeline) error {
-	for i := 0; i < timeSamples && t.usesTime(); i++ {
-		took, err := t.meter.CompileTime(ctx, s.Program, measure.Variant{Pipeline: through})
-		if err != nil {
-			return err
-		}
-		m.Time = min(cmp.Or(m.Time, took), took)
+// beats reports whether a is better than b: in the objective, or else in another exact metric.
+func (t *tuner) beats(a, b Trial) bool {
+	switch {
+	case a.Rejected != "":
+		return false
+	case t.Objective == Time:
+		return a.Score < b.Score*(1-timeMargin)
+	case t.Objective == Cycles && !t.meter.Estimates():
+		return a.Score < b.Score*(1-t.cycleNoise())
+	case t.Objective == Instructions && ratio(Cycles, a.Results, b.Results) > 1+t.cycleNoise():
+		return false
 	}
-	return nil
+	return t.compare(a, b) < 0
 }
 
-func (t *tuner) usesTime() bool {
-	_, limited := t.Limits[Time]
-	return limited || t.Objective == Time
-}
-
-// build returns a build or a failure for each pipeline and subject, pipeline by pipeline.
-func (t *tuner) build(ctx context.Context, pipelines []pipeline.Pipeline, subjects []*subject) ([]*measure.Build, []error, error) {
-	n := len(subjects)
-	builds, failures := make([]*measure.Build, len(pipelines)*n), make([]error, len(pipelines)*n)
-	err := proc.Each(ctx, 0, len(builds), func(i int) (err error) {
-		if builds[i], err = t.meter.Build(ctx, subjects[i%n].Program, measure.Variant{Pipeline: pipelines[i/n]}); err != nil {
-			failures[i] = fmt.Errorf("%s: %w", results.Printable(subjects[i%n].Name), err)
-		}
-		return nil
-	})
-	return builds, failures, cmp.Or(ctx.Err(), err)
-}
-
-// digests identifies the code that steps give each program.
-func (t *tuner) digests(ctx context.Context, steps []pipeline.Step) ([]string, error) {
-	builds, failures, err := t.build(ctx, []pipeline.Pipeline{t.pipelineOf(steps)}, slices.Concat(t.searched, t.heldOut))
-	defer discard(builds)
-	if err = cmp.Or(err, cmp.Or(failures...)); err != nil {
-		return nil, err
+// cycleNoise is the change in cycles that means nothing. Estimates move with
+// the addresses of code, and real counts with whatever else the machine does.
+func (t *tuner) cycleNoise() float64 {
+	if t.meter.Estimates() {
+		return 0.001
 	}
-	var digests []string
-	for _, b := range builds {
-		digests = append(digests, b.Digest)
-	}
-	return digests, nil
+	return 0.02
 }
 
-func discard(builds []*measure.Build) {
-	for _, b := range builds {
-		if b != nil {
-			b.Discard()
+func (t *tuner) compare(a, b Trial) int {
+	for _, metric := range []string{t.Objective, Instructions, Size} {
+		const rounding = 1e-9
+		switch r := ratio(metric, a.Results, b.Results); {
+		case r < 1-rounding:
+			return -1
+		case r > 1+rounding:
+			return 1
 		}
 	}
+	return 0
+}
+
+func (t *tuner) showProgress() {
+	const whole = 1000
+	done := 0.0
+	if t.Budget > 0 {
+		done = float64(t.spent()) / float64(t.Budget)
+	}
+	if t.Trials > 0 {
+		done = max(done, float64(t.tried())/float64(t.Trials))
+	}
+	t.Progress(fmt.Sprintf("%d trials, best %s", t.tried(), percent(t.best.trial.Score)), int(whole*min(done, 1)), whole)
 }
 
 func firstLine(err error) string {

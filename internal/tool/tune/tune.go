@@ -1,20 +1,21 @@
-// Package tune searches for the order of passes and the values of their options
-// that suit a set of programs best. docs/tuning.md describes it.
+// Package tune searches for the build that suits a set of programs best: the
+// compiler's level and knobs, a profile, LTO, and the order and options of
+// passes. docs/tuning.md describes it.
+//
+// A run measures the start, makes the choices of a [Space] (choose.go), edits the
+// steps (climb.go), and confirms the winner (confirm.go).
 package tune
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/sys/self"
-	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
@@ -22,14 +23,22 @@ import (
 // Options say what to search for, and for how long.
 type Options struct {
 	Programs []*suite.Program
-	// HoldOut names the programs that only judge the winner. If it is nil, they are every third.
+	// HoldOut names the programs that only judge the winner. If it is nil, they
+	// are every third, but for those that have an input for training.
 	HoldOut []string
+	// Measure's Counter is by default one of machine instructions, unless a program is a module.
 	Measure measure.Options
+	// Compiler is by default the newest clang.
+	Compiler string
 
 	// Start is the pipeline to improve on.
 	Start pipeline.Pipeline
-	// Passes names the passes that may be added or have their options changed. If it is nil, all may.
-	Passes []string
+	// Space holds the choices of a real build, and may be nil.
+	Space *Space
+	// Try holds the passes that may be added or have their options changed, the
+	// steps of LLVM that may be added, and by name the choices that may be made.
+	// If it is nil, all passes and choices may.
+	Try []pipeline.Step
 
 	// Objective is the metric to minimise.
 	Objective string
@@ -51,190 +60,88 @@ type Options struct {
 
 type tuner struct {
 	Options
+	clock
 	meter             *measure.Meter
 	searched, heldOut []*subject
+	tunesBuild        bool      // the programs are built by their compilers, and not as modules
+	choices           []*choice // that may be made
 
-	start      []pipeline.Step // the part of Start that is tuned
-	tunesBuild bool            // that part is the middle of a real build
+	history      *History
+	resumedAfter int             // trials
+	visited      map[string]bool // the trials that this sitting has come to, by key
+	best         *candidate
+	stopped      bool // the budget or the trials have run out
 
-	history  *History
-	began    time.Time              // as if there had been one sitting
-	recorded map[string]*Trial      // by steps
-	counted  map[string]Measurement // by digest
+	dir      string // for objects and their logs
+	logs     atomic.Int64
+	profiles profiles
+
+	mu     sync.Mutex // for counts, and the clock's estimates
+	counts map[countKey]*count
 }
 
 // Run searches, or goes on with the search that Options.State holds.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	t := &tuner{Options: options, began: time.Now(), recorded: map[string]*Trial{}, counted: map[string]Measurement{}}
+	t := newTuner(options)
+	if err := t.splitPrograms(); err != nil {
+		return nil, err
+	}
+	dir, remove, err := proc.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+	t.dir = dir
+	if err := t.openMeter(ctx); err != nil {
+		return nil, err
+	}
+	defer t.meter.Close()
+	start, err := t.startingPlan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	editor, err := t.whatToTry(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	t.Progress("measuring the start", 0, 1)
+	before, err := t.measureWhole(ctx, start, reuseObjects)
+	if err != nil {
+		return nil, fmt.Errorf("under the starting pipeline: %w", err)
+	}
+	t.noteDuration(t.spent())
+	if !slices.ContainsFunc(before.runs, func(r *run) bool { return r.build.Compilers["clang"] != "" }) {
+		t.choices = nil
+	}
+	if err := t.resume(ctx, start, before, editor); err != nil {
+		return nil, err
+	}
+	if err := t.chooseAll(ctx); err != nil {
+		return nil, err
+	}
+	chosen := t.best
+	if err := t.climb(ctx, editor); err != nil {
+		return nil, err
+	}
+	gains := t.gains(chosen)
+	t.prune(ctx)
+	return t.confirm(ctx, before, gains)
+}
+
+func newTuner(options Options) *tuner {
+	t := &tuner{
+		Options:  options,
+		clock:    clock{budget: options.Budget, began: time.Now()},
+		visited:  map[string]bool{},
+		counts:   map[countKey]*count{},
+		profiles: profiles{paths: map[string]string{}},
+	}
 	if t.Progress == nil {
 		t.Progress = func(string, int, int) {}
 	}
 	if t.Log == nil {
 		t.Log = func(string) {}
 	}
-	if err := t.splitPrograms(); err != nil {
-		return nil, err
-	}
-	var err error
-	if t.meter, err = measure.New(ctx, t.Programs, t.Measure); err != nil {
-		return nil, err
-	}
-	defer t.meter.Close()
-	if err := t.chooseStart(ctx); err != nil {
-		return nil, err
-	}
-	passes, err := t.choosePasses(ctx)
-	if err != nil {
-		return nil, err
-	}
-
-	t.Progress("measuring the start", 0, 1)
-	before, err := t.measureAll(ctx, t.start)
-	if err != nil {
-		return nil, fmt.Errorf("under the starting pipeline: %w", err)
-	}
-	if err := t.resume(before, passes); err != nil {
-		return nil, err
-	}
-	best, err := t.search(ctx, newEditor(t.Seed, passes))
-	if err != nil {
-		return nil, err
-	}
-	var after []Measurement
-	if best, err = t.prune(ctx, best); err == nil {
-		after, err = t.measureAll(ctx, best)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("under the best pipeline: %w", err)
-	}
-	return t.result(best, before, after), nil
-}
-
-func (t *tuner) spent() time.Duration { return time.Since(t.began) }
-
-func (t *tuner) splitPrograms() error {
-	var names []string
-	for i, p := range t.Programs {
-		names = append(names, p.Name)
-		if slices.Contains(t.HoldOut, p.Name) || t.HoldOut == nil && i%3 == 2 {
-			t.heldOut = append(t.heldOut, &subject{Program: p})
-		} else {
-			t.searched = append(t.searched, &subject{Program: p})
-		}
-	}
-	for _, name := range t.HoldOut {
-		if slices.Contains(names, name) {
-			continue
-		}
-		if nearest := text.Nearest(name, names); nearest != "" {
-			return fmt.Errorf("there is no program %q to hold out (did you mean %q?)", name, nearest)
-		}
-		return fmt.Errorf("there is no program %q to hold out", name)
-	}
-	if len(t.searched) == 0 {
-		return errors.New("no program is left to search on")
-	}
-	return nil
-}
-
-// chooseStart writes out the pipelines that Start includes, and picks the steps to tune.
-func (t *tuner) chooseStart(ctx context.Context) (err error) {
-	for _, steps := range []*[]pipeline.Step{&t.Start.Steps, &t.Start.Before, &t.Start.Middle, &t.Start.After} {
-		if err := t.meter.Host().Check(ctx, *steps); err != nil {
-			return err
-		}
-		if len(*steps) > 0 {
-			if *steps, err = t.Measure.Host.Config.Expand(*steps); err != nil {
-				return err
-			}
-		}
-	}
-	t.start = t.Start.Steps
-	if len(t.Start.Before)+len(t.Start.Middle)+len(t.Start.After) == 0 {
-		return nil // builds run the steps too
-	}
-	b, err := t.meter.Build(ctx, t.searched[0].Program, measure.Variant{Pipeline: t.Start})
-	if err != nil {
-		return fmt.Errorf("under the starting pipeline: %w", err)
-	}
-	defer b.Discard()
-	if b.Kind == measure.AsExecutable {
-		t.start, t.tunesBuild = t.Start.Middle, true
-	}
-	return nil
-}
-
-// pipelineOf returns the starting pipeline with other steps in its tuned part.
-func (t *tuner) pipelineOf(steps []pipeline.Step) pipeline.Pipeline {
-	p := t.Start
-	if t.tunesBuild {
-		p.Middle = steps
-	} else {
-		p.Steps = steps
-	}
-	return p
-}
-
-func (t *tuner) choosePasses(ctx context.Context) ([]host.PassInfo, error) {
-	var passes []host.PassInfo
-	for _, name := range t.Passes {
-		p, err := t.meter.Host().Lookup(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		passes = append(passes, p)
-	}
-	if t.Passes == nil {
-		var err error
-		if passes, err = t.meter.Host().Passes(ctx); err != nil {
-			t.Log(fmt.Sprintf("leaving out a plugin: %s", firstLine(err)))
-		}
-		passes = slices.DeleteFunc(passes, func(p host.PassInfo) bool { return p.Name == "verify" || strings.HasPrefix(p.Name, "print<") })
-	}
-	if len(passes) == 0 {
-		return nil, cmp.Or(ctx.Err(), errors.New("there is no pass to try"))
-	}
-	return passes, nil
-}
-
-// measureAll measures steps on the searched programs and then on the held-out ones, which must all behave.
-func (t *tuner) measureAll(ctx context.Context, steps []pipeline.Step) ([]Measurement, error) {
-	trials, err := t.measure(ctx, []pipeline.Pipeline{t.pipelineOf(steps)}, slices.Concat(t.searched, t.heldOut))
-	if err != nil {
-		return nil, err
-	}
-	if trials[0].Rejected != "" {
-		return nil, fmt.Errorf("%s\nthe steps were %s", trials[0].Rejected, pipeline.Format(steps))
-	}
-	return trials[0].Results, nil
-}
-
-// resume takes up the state file, or starts one with the measurements of the starting pipeline.
-func (t *tuner) resume(start []Measurement, passes []host.PassInfo) (err error) {
-	start = start[:len(t.searched)]
-	var programs, names []string
-	for i, s := range t.searched {
-		programs = append(programs, s.Name+"@"+start[i].Digest)
-	}
-	for _, p := range passes {
-		names = append(names, p.Name)
-	}
-	steps := pipeline.Format(t.start)
-	setup := map[string]string{
-		"counter": t.meter.Counter(), "limits": fmt.Sprint(t.Limits), "llpass version": self.Version(),
-		"passes": strings.Join(names, ","), "pipeline": steps, "programs": strings.Join(programs, " "), "seed": fmt.Sprint(t.Seed),
-	}
-	if t.history, err = openHistory(t.State, t.Objective, setup, len(start)); err != nil {
-		return err
-	}
-	if len(t.history.Trials) == 0 {
-		t.history.Trials = []Trial{{Steps: steps, Score: 1, Results: start}}
-	} else {
-		t.Log(fmt.Sprintf("resuming after %d trials", len(t.history.Trials)-1))
-	}
-	t.began = t.began.Add(-t.history.Spent)
-	for _, trial := range t.history.Trials {
-		t.remember(trial)
-	}
-	return t.history.save(t.State)
+	return t
 }

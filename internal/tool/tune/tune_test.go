@@ -1,7 +1,9 @@
 package tune_test
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -69,10 +71,17 @@ func options(t *testing.T, start string, divisors ...int) tune.Options {
 		t.Fatal(err)
 	}
 	return tune.Options{
-		Programs: programs, Start: pipeline.Pipeline{Steps: steps}, Passes: []string{"mem2reg", "licm", "loop-rotate", "simplifycfg"},
+		Programs: programs, Start: pipeline.Pipeline{Steps: steps}, Try: passes("mem2reg", "licm", "loop-rotate", "simplifycfg"),
 		Objective: tune.Instructions, Trials: 32, Seed: 1, State: filepath.Join(t.TempDir(), "run.state"),
 		Measure: measure.Options{Host: host.Options{Config: llpass.Stock(), Bundled: []string{testenv.Llpass(t), "serve"}}},
 	}
+}
+
+func passes(names ...string) (steps []pipeline.Step) {
+	for _, name := range names {
+		steps = append(steps, pipeline.Step{Pass: name})
+	}
+	return steps
 }
 
 func run(t *testing.T, o tune.Options) (steps string, history *tune.History) {
@@ -148,7 +157,8 @@ func TestResumesAsIfNeverStopped(t *testing.T) {
 
 func TestRejectsWhatChangesOutput(t *testing.T) {
 	o := options(t, "", 2, 2, 2)
-	o.Measure.Host.Plugins, o.Passes = []string{testenv.Build(t, "./internal/testing/testplugin")}, []string{"halve", "mem2reg"}
+	o.Measure.Host.Plugins = []string{testenv.Build(t, "./internal/testing/testplugin")}
+	o.Try = passes("halve", "mem2reg")
 	steps, history := run(t, o)
 	rejected := 0
 	for _, trial := range history.Trials {
@@ -165,7 +175,7 @@ func TestRejectsWhatChangesOutput(t *testing.T) {
 func TestFailsIfTheWinnerBreaksAHeldOutProgram(t *testing.T) {
 	o := options(t, "", 3, 3, 2)
 	o.Measure.Host.Plugins = []string{testenv.Build(t, "./internal/testing/testplugin")}
-	o.Passes = []string{"halve", "mem2reg"}
+	o.Try = passes("halve", "mem2reg")
 	o.Trials = 8
 	// Among the searched programs halve does nothing, so it rides along with mem2reg for some seed.
 	for o.Seed = range uint64(40) {
@@ -182,7 +192,7 @@ func TestFailsIfTheWinnerBreaksAHeldOutProgram(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	o := options(t, "mem2reg,pipeline<cleanup>")
-	o.Passes, o.Limits = []string{"dfa-jump-threading"}, map[string]float64{tune.Size: 0}
+	o.Try, o.Limits = passes("dfa-jump-threading"), map[string]float64{tune.Size: 0}
 	programs, err := suite.LoadFS(bench.Programs())
 	if err != nil {
 		t.Fatal(err)
@@ -197,7 +207,7 @@ func TestLimits(t *testing.T) {
 
 func TestOtherObjectives(t *testing.T) {
 	o := options(t, "")
-	o.Objective, o.Passes = tune.Size, []string{"mem2reg"}
+	o.Objective, o.Try = tune.Size, passes("mem2reg")
 	if steps, _ := run(t, o); steps != "mem2reg" {
 		t.Errorf("the smallest is %s", steps)
 	}
@@ -213,7 +223,7 @@ func TestBadOptions(t *testing.T) {
 	for part, spoil := range map[string]func(*tune.Options){
 		`no program "d"`:     func(o *tune.Options) { o.HoldOut = []string{"d"} },
 		"no program is left": func(o *tune.Options) { o.HoldOut = []string{"a", "b", "c"} },
-		"nonesuch":           func(o *tune.Options) { o.Passes = []string{"nonesuch"} },
+		"nonesuch":           func(o *tune.Options) { o.Try = passes("nonesuch") },
 		"missing":            func(o *tune.Options) { o.State = filepath.Join(t.TempDir(), "missing", "run.state") },
 	} {
 		o := options(t, "")
@@ -249,5 +259,66 @@ func TestLeavesOtherFilesAlone(t *testing.T) {
 		if kept, _ := os.ReadFile(o.State); string(kept) != text {
 			t.Errorf("%q became %q", text, kept)
 		}
+	}
+}
+
+func TestOnlyTunableOptionsChange(t *testing.T) {
+	o := options(t, "udiv-shift", 2, 4, 8)
+	o.Measure.Host.Plugins = []string{testenv.Build(t, "./internal/testing/testplugin")}
+	o.Try = passes("udiv-shift")
+	_, history := run(t, o)
+	sets := func(option string) bool {
+		return slices.ContainsFunc(history.Trials, func(trial tune.Trial) bool { return strings.Contains(trial.Steps, option) })
+	}
+	if !sets("limit=") || sets("quiet") {
+		t.Errorf("the trials are %+v", history.Trials)
+	}
+}
+
+func TestStateIsTiedToThePluginsContents(t *testing.T) {
+	plugin, err := os.ReadFile(testenv.Build(t, "./internal/testing/testplugin"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	o := options(t, "udiv-shift")
+	o.Trials = 1
+	install := func(contents []byte) {
+		o.Measure.Host.Plugins = []string{filepath.Join(t.TempDir(), "plugin")}
+		if err := os.WriteFile(o.Measure.Host.Plugins[0], contents, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	install(plugin)
+	run(t, o)
+	install(plugin) // elsewhere
+	run(t, o)
+	install(append(plugin, 0))
+	wantError(t, o, "differs in its plugins")
+}
+
+func TestAFailureOfAnEarlierSittingIsTriedAgain(t *testing.T) {
+	o := options(t, "")
+	o.Trials = 8
+	want, whole := run(t, o)
+	killed := *whole
+	killed.Trials = slices.Clone(whole.Trials)
+	for i := range killed.Trials[1:] {
+		killed.Trials[i+1] = tune.Trial{Steps: whole.Trials[i+1].Steps, Rejected: "a: was killed"}
+	}
+	text, err := json.Marshal(killed)
+	if err = cmp.Or(err, os.WriteFile(o.State, text, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	if got, resumed := run(t, o); got != want || !reflect.DeepEqual(resumed.Trials, whole.Trials) {
+		t.Errorf("got %s, want %s; the trials are %+v", got, want, resumed.Trials)
+	}
+}
+
+func TestModulesGetNoStagesThatWereNotMeasured(t *testing.T) {
+	o := options(t, "")
+	o.Start, o.Trials = llpass.Stock().Pipelines["speed"], 1
+	result, err := tune.Run(t.Context(), o)
+	if err != nil || len(result.Pipeline.Steps) == 0 || len(result.Pipeline.Before)+len(result.Pipeline.Middle) > 0 {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(words C)
+add_library(count STATIC count.c)
+add_executable(words main.c)
+target_link_libraries(words count)
