@@ -49,7 +49,9 @@ func (p Pipeline) ForFile(source string) Pipeline {
 		if len(settings.Functions) > 0 {
 			merged := map[string][]string{}
 			maps.Copy(merged, p.Recipe.Functions)
-			maps.Copy(merged, settings.Functions)
+			for name, attributes := range settings.Functions {
+				merged[name] = slices.Concat(merged[name], attributes)
+			}
 			p.Recipe.Functions = merged
 		}
 		if len(settings.Middle)+len(settings.After) > 0 {

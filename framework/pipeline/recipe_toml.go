@@ -83,49 +83,47 @@ func (d *decoder) functions(at string, v any) map[string][]string {
 	return functions
 }
 
-// writeRecipe ends the table of the pipeline that key names.
-func writeRecipe(b *bytes.Buffer, key string, r Recipe) {
-	writeFlags(b, "flags", r.Flags)
-	writeFlags(b, "link-flags", r.LinkFlags)
+func writeRecipe(b *bytes.Buffer, _ string, r Recipe) {
+	entries := slices.Concat(flagEntry("flags", r.Flags), flagEntry("link-flags", r.LinkFlags), functionEntries(r.Functions))
 	if r.LTO != "" {
-		fmt.Fprintf(b, "lto = %s\n", tomlString(r.LTO))
+		entries = append(entries, "lto = "+tomlString(r.LTO))
 	}
 	if r.Profile != "" {
-		fmt.Fprintf(b, "profile = %s\n", tomlString(r.Profile))
+		entries = append(entries, "profile = "+tomlString(r.Profile))
 	}
-	writeFunctions(b, r.Functions)
+	for _, entry := range entries {
+		fmt.Fprintln(b, entry)
+	}
+	if len(r.Files) == 0 {
+		return
+	}
+	b.WriteString("files = [\n")
 	for _, s := range r.Files {
-		fmt.Fprintf(b, "\n[[pipelines.%s.files]]\nmatch = [%s]\n", key, joinEach(s.Match, tomlString))
-		writeFlags(b, "flags", s.Flags)
-		writeFunctions(b, s.Functions)
-		writeSteps(b, "middle", s.Middle)
-		writeSteps(b, "after", s.After)
+		entries := slices.Concat(
+			flagEntry("match", s.Match), flagEntry("flags", s.Flags), functionEntries(s.Functions),
+			stepEntry("middle", s.Middle), stepEntry("after", s.After),
+		)
+		fmt.Fprintf(b, "  { %s },\n", strings.Join(entries, ", "))
 	}
+	b.WriteString("]\n")
 }
 
-// writeFlags puts a long list on several lines, each -mllvm beside its value.
-func writeFlags(b *bytes.Buffer, key string, flags []string) {
-	const width = 100
-	line := joinEach(flags, tomlString)
-	if len(flags) == 0 {
-		return
+// listEntry returns nothing for an empty list.
+func listEntry[T any](key string, items []T, format func(T) string) []string {
+	if len(items) == 0 {
+		return nil
 	}
-	if len(line) <= width {
-		fmt.Fprintf(b, "%s = [%s]\n", key, line)
-		return
-	}
-	fmt.Fprintf(b, "%s = [", key)
-	for i, flag := range flags {
-		if i == 0 || flags[i-1] != "-mllvm" {
-			b.WriteString("\n ")
-		}
-		fmt.Fprintf(b, " %s,", tomlString(flag))
-	}
-	b.WriteString("\n]\n")
+	return []string{fmt.Sprintf("%s = [%s]", key, joinEach(items, format))}
 }
 
-func writeFunctions(b *bytes.Buffer, functions map[string][]string) {
+func flagEntry(key string, words []string) []string { return listEntry(key, words, tomlString) }
+
+func stepEntry(key string, steps []Step) []string { return listEntry(key, steps, tomlStep) }
+
+func functionEntries(functions map[string][]string) []string {
+	var entries []string
 	for _, name := range sortedKeys(functions) {
-		fmt.Fprintf(b, "functions.%s = [%s]\n", tomlKey(name), joinEach(functions[name], tomlString))
+		entries = append(entries, flagEntry("functions."+tomlKey(name), functions[name])...)
 	}
+	return entries
 }

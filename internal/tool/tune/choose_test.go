@@ -32,8 +32,8 @@ func TestEachFileGetsItsOwnChoices(t *testing.T) {
 	}
 	got := string(result.TOML("tuned")) + strings.Join(log, "\n")
 	for _, want := range []string{
-		"match = [\"sum.c\"]\nflags = [\"-DQUICK_SUM\"]\n", "%  quick-sum in sum.c\n",
-		"match = [\"product.c\"]\nflags = [\"-DQUICK_PRODUCT\"]\n",
+		`{ match = ["sum.c"], flags = ["-DQUICK_SUM"] }`, "%  quick-sum in sum.c\n",
+		`{ match = ["product.c"], flags = ["-DQUICK_PRODUCT"] }`,
 		"leaving out the choice unheard-of", "pair: prints something else",
 	} {
 		if !strings.Contains(got, want) {

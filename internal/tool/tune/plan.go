@@ -3,7 +3,6 @@ package tune
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,29 +65,42 @@ func (p plan) applyTo(to pipeline.Pipeline) pipeline.Pipeline {
 	for _, picked := range p.picks {
 		to.Recipe.LTO = cmp.Or(picked.lto, to.Recipe.LTO)
 	}
-	settings := map[string]*pipeline.FileSettings{"": {}} // by file; "" is for all
-	linked := map[*choice]bool{}
-	for _, picked := range p.picks {
-		if settings[picked.file] == nil {
-			settings[picked.file] = &pipeline.FileSettings{}
-		}
+	to.Middle = p.steps
+	for _, same := range p.byChoice() {
+		first := same[0]
 		// Under LTO the linker optimises again, and generates the code.
-		atLink := to.Recipe.LTO != "" && !picked.profile
-		picked.addTo(settings[picked.file], atLink && picked.late)
-		if !linked[picked.choice] {
-			linked[picked.choice] = true
-			to.Recipe.LinkFlags = slices.Concat(to.Recipe.LinkFlags, picked.linkerFlags(atLink))
+		atLink := to.Recipe.LTO != "" && !first.profile
+		to.Recipe.LinkFlags = slices.Concat(to.Recipe.LinkFlags, first.linkerFlags(atLink))
+		settings := settingsOf(same)
+		if atLink && first.late {
+			settings.Flags = nil
+		}
+		switch {
+		case first.file == "":
+			to.Recipe.Flags = slices.Concat(to.Recipe.Flags, settings.Flags)
+			to.Middle = slices.Concat(to.Middle, settings.Middle)
+			to.After = slices.Concat(to.After, settings.After)
+		case len(settings.Flags)+len(settings.Functions)+len(settings.Middle)+len(settings.After) > 0:
+			to.Recipe.Files = append(slices.Clip(to.Recipe.Files), settings)
 		}
 	}
-
-	all := settings[""]
-	delete(settings, "")
-	to.Recipe.Flags = slices.Concat(to.Recipe.Flags, all.Flags)
-	to.Middle = slices.Concat(p.steps, all.Middle)
-	to.After = slices.Concat(to.After, all.After)
 	to.Steps = slices.Concat(to.Before, to.Middle, to.After)
-	to.Recipe.Files = slices.Concat(to.Recipe.Files, shareSettings(settings))
 	return withExplicitMiddle(to)
+}
+
+// byChoice groups the picks. Their order does not depend on how the plan came
+// about, so that a file with the same picks has the same command line.
+func (p plan) byChoice() [][]pick {
+	groups := map[string][]pick{}
+	for _, picked := range p.picks {
+		key := picked.name + " " + picked.function
+		groups[key] = append(groups[key], picked)
+	}
+	var ordered [][]pick
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		ordered = append(ordered, groups[key])
+	}
+	return ordered
 }
 
 // withExplicitMiddle keeps a build from running Steps in place of a Middle that has become empty.
@@ -99,18 +111,18 @@ func withExplicitMiddle(p pipeline.Pipeline) pipeline.Pipeline {
 	return p
 }
 
-func (p pick) addTo(s *pipeline.FileSettings, withoutFlags bool) {
-	if !withoutFlags {
-		s.Flags = append(s.Flags, p.flags...)
-	}
+// settingsOf returns what picks of one choice, for one function or none, give their files.
+func settingsOf(same []pick) pipeline.FileSettings {
+	p := same[0]
+	s := pipeline.FileSettings{Flags: p.flags, Middle: p.limit(p.middle), After: p.limit(p.after)}
 	if p.attribute != "" {
-		if s.Functions == nil {
-			s.Functions = map[string][]string{}
-		}
-		s.Functions[p.function] = append(s.Functions[p.function], p.attribute)
+		s.Functions = map[string][]string{p.function: {p.attribute}}
 	}
-	s.Middle = append(s.Middle, p.limit(p.middle)...)
-	s.After = append(s.After, p.limit(p.after)...)
+	literally := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+	for _, picked := range same {
+		s.Match = append(s.Match, literally.Replace(picked.file))
+	}
+	return s
 }
 
 // limit confines steps to the pick's function, if it has one.
@@ -133,26 +145,4 @@ func (c *choice) linkerFlags(knobs bool) []string {
 		}
 	}
 	return flags
-}
-
-// shareSettings lists each distinct set of settings once, with all the files that have it.
-func shareSettings(byFile map[string]*pipeline.FileSettings) []pipeline.FileSettings {
-	var shared []pipeline.FileSettings
-	literally := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		settings := *byFile[file]
-		if reflect.ValueOf(settings).IsZero() {
-			continue
-		}
-		i := slices.IndexFunc(shared, func(s pipeline.FileSettings) bool {
-			s.Match = nil
-			return reflect.DeepEqual(s, settings)
-		})
-		if i < 0 {
-			i = len(shared)
-			shared = append(shared, settings)
-		}
-		shared[i].Match = append(shared[i].Match, literally.Replace(file))
-	}
-	return shared
 }
