@@ -25,7 +25,7 @@ func main() {
 }
 
 var (
-	limit = pass.Int("limit", 63, "the widest shift to make")
+	limit = pass.Int("limit", 63, "the widest shift to make").Tunable()
 	quiet = pass.Bool("quiet", false, "make no remarks")
 )
 
