@@ -80,6 +80,8 @@ func (b intBounds) narrow(r Range, k KnownBits) intBounds {
 
 func (b intBounds) within(r Range) intBounds { return b.narrow(r, KnownBits{}) }
 
+func (b intBounds) and(other intBounds) intBounds { return b.narrow(other.Range, other.KnownBits) }
+
 func (b intBounds) or(other intBounds) intBounds {
 	return intBounds{b.Union(other.Range), b.either(other.KnownBits)}
 }
@@ -97,10 +99,13 @@ const (
 )
 
 // A boundsSearch walks from a value to those that it is made of.
-type boundsSearch struct{ budget int }
+type boundsSearch struct {
+	budget int
+	path   Path
+}
 
 func boundsOf(v *ir.Value, given []premise) intBounds {
-	search := boundsSearch{boundsBudget}
+	search := boundsSearch{budget: boundsBudget}
 	return search.of(v, given, boundsDepth)
 }
 
@@ -112,8 +117,9 @@ func (s *boundsSearch) of(v *ir.Value, given []premise, depth int) intBounds {
 		}
 		return unbounded(width)
 	}
-	b := declaredBounds(v, width)
-	if s.budget--; depth > 0 && s.budget > 0 && v.IsInstr() {
+	b, isFinal := s.onPath(v, depth)
+	s.budget--
+	if !isFinal && depth > 0 && s.budget > 0 && v.IsInstr() {
 		b = s.derive(b, v, given, depth-1)
 	}
 	for _, p := range given {
@@ -134,7 +140,14 @@ func (s *boundsSearch) derive(b intBounds, v *ir.Value, given []premise, depth i
 			}
 			return b.narrow(x.Cast(op, width), x.cast(op, from, width))
 		}
+	case ir.ICmp:
+		if result, known := s.decideOnPath(v, depth); known {
+			return truthBounds(result)
+		}
 	case ir.Select:
+		if arm := s.chosenArm(v, depth); arm != nil {
+			return s.of(arm, given, depth).and(b)
+		}
 		x := s.armOf(v, true, given, depth).or(s.armOf(v, false, given, depth))
 		return b.narrow(x.Range, x.KnownBits)
 	case ir.Freeze:
@@ -142,7 +155,10 @@ func (s *boundsSearch) derive(b intBounds, v *ir.Value, given []premise, depth i
 			return s.of(v.Arg(0), given, depth)
 		}
 	case ir.Phi:
-		return s.derivePhi(b, v, min(depth, 2))
+		path := s.path
+		s.path = Path{}
+		b = s.derivePhi(b, v, min(depth, 2))
+		s.path = path
 	case ir.Call:
 		return s.deriveIntrinsic(b, v, given, depth)
 	default:
@@ -168,7 +184,7 @@ func (s *boundsSearch) armOf(v *ir.Value, holds bool, given []premise, depth int
 	return b
 }
 
-// derivePhi takes no premises: they speak of this trip round a loop, and an input may come from the last.
+// derivePhi takes no premises and no path: they speak of this trip round a loop, and an input may come from the last.
 func (s *boundsSearch) derivePhi(b intBounds, phi *ir.Value, depth int) intBounds {
 	const mostInputs = 64
 	if phi.NumArgs() > mostInputs {
