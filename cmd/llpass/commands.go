@@ -6,6 +6,7 @@ func commands() []*command {
 		optCommand,
 		runCommand,
 		checkCommand,
+		proveCommand,
 		reduceCommand,
 		reduceTestCommand,
 		benchCommand,

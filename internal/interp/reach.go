@@ -79,10 +79,7 @@ func parseReach(text string) (reach Reach) {
 
 // CallAttrs returns the function attributes of a call and of its callee.
 func CallAttrs(call *ir.Value) []ir.Attrs {
-	if g := call.CalledFunc(); g != nil {
-		return []ir.Attrs{call.Attrs(), g.Address().Attrs()}
-	}
-	return []ir.Attrs{call.Attrs()}
+	return []ir.Attrs{call.Attrs(), call.CalleeAttrs()}
 }
 
 // ArgRight returns what the attributes of argument i let a callee do through it.

@@ -13,6 +13,7 @@ import (
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/interp/refine"
 	"github.com/llpass/llpass/internal/protocol/replay"
+	"github.com/llpass/llpass/internal/prove"
 )
 
 // A Finding is a change of behaviour, and its cause.
@@ -29,7 +30,8 @@ type Finding struct {
 	Input []byte
 	Steps []pipeline.Step
 
-	trial trial
+	trial    trial
+	isProved bool // the prover found it
 }
 
 var errFound = errors.New("found")
@@ -82,7 +84,7 @@ func suspects(before, after *ir.Module, outcome refine.Outcome) (names []string)
 	for _, f := range outcome.After.Functions() {
 		ran[f.Name] = true
 	}
-	for _, f := range changedFuncs(before, after) {
+	for _, f := range prove.Changed(before, after) {
 		if ran[f.Name()] {
 			names = append(names, f.Name())
 		}

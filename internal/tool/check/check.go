@@ -16,6 +16,7 @@ import (
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/interp"
 	"github.com/llpass/llpass/internal/interp/refine"
+	"github.com/llpass/llpass/internal/prove"
 )
 
 // The settings of a Request that gives none.
@@ -167,7 +168,7 @@ func (c *checker) search(given []refine.Call) *Finding {
 			return finding
 		}
 	}
-	c.changed = changedFuncs(c.before, c.after)
+	c.changed = prove.Changed(c.before, c.after)
 	seesCallers := c.seesCallers(c.request.Steps)
 	mayAlias := refine.MayAlias(c.request.Text)
 	for f := range c.before.Funcs() {
@@ -241,15 +242,6 @@ func (c *checker) conclude() *Report {
 		r.Status = Inconclusive
 	}
 	return r
-}
-
-func changedFuncs(before, after *ir.Module) (changed []*ir.Func) {
-	for f := range before.Funcs() {
-		if other := after.Func(f.Name()); other != nil && other.String() != f.String() {
-			changed = append(changed, f)
-		}
-	}
-	return changed
 }
 
 // seesCallers reports whether any step works on the whole module.
