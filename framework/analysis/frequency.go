@@ -97,13 +97,7 @@ func (fr *Frequencies) Calls() (uint64, bool) { return fr.calls, fr.profiled }
 
 func findFrequencies(f *ir.Func) *Frequencies {
 	fr := &Frequencies{dom: f.Dominators()}
-	if prof := f.Global().Address().Meta("prof"); prof.At(0).Text() == "function_entry_count" && prof.At(1).Const() != nil {
-		count, ok := prof.At(1).Const().Int64()
-		if ok && count >= 0 { // -1 says that no sample fell in the function
-			fr.calls = uint64(count)
-			fr.profiled = true
-		}
-	}
+	fr.calls, fr.profiled = f.EntryCount()
 	fr.connect()
 	fr.findCycles()
 	fr.findWarm()

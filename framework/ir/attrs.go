@@ -28,6 +28,7 @@ type attrSet struct {
 type attr struct {
 	name, value string
 	typ         *Type
+	unchecked   bool // a pass has made it, and no module has accepted it yet
 }
 
 func (a attr) String() string {
@@ -133,7 +134,8 @@ func (a Attrs) All() iter.Seq2[string, string] {
 	}
 }
 
-// With returns the set with an attribute added or replaced. The value may be "".
+// With returns the set with an attribute added or replaced. The value may be "". One that
+// is newer than a module is respelled or left out when it is set there.
 func (a Attrs) With(name, value string) Attrs {
 	if old, ok := a.Get(name); ok && old == value {
 		return a
@@ -141,7 +143,7 @@ func (a Attrs) With(name, value string) Attrs {
 	if strings.HasPrefix(name, `"`) {
 		value = source.Escape(value)
 	}
-	return newAttrs(append(slices.Clone(a.Without(name).items()), attr{name: name, value: value}), "")
+	return newAttrs(append(slices.Clone(a.Without(name).items()), attr{name: name, value: value, unchecked: true}), "")
 }
 
 // Without returns the set without the named attributes.

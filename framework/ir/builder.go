@@ -274,11 +274,7 @@ func (b *Builder) Call(callee *Value, args ...*Value) *Value {
 	if callee.op != GlobalAddress || callee.elem.kind != FuncKind {
 		panic(fmt.Sprintf("ir: %q is not a function: use CallIndirect", callee))
 	}
-	v := b.CallIndirect(callee.elem, callee, args...)
-	if convention := callee.Convention(); convention != "" {
-		v.editCall().convention = convention
-	}
-	return v
+	return b.CallIndirect(callee.elem, callee, args...).callAs(callee.elem)
 }
 
 // CallIndirect builds a call through any pointer, as a function of the given type.
@@ -303,27 +299,41 @@ func (b *Builder) Intrinsic(name string, result *Type, args ...*Value) *Value {
 // metadata and location, but without its name and records. A phi's inputs are left
 // to be set. A terminator has the same successors and weights.
 func (b *Builder) Copy(v *Value) *Value {
+	return b.CopyFrom(v, func(arg *Value) *Value { return arg }, func(to *Block) *Block { return to })
+}
+
+// CopyFrom is [Builder.Copy] for an instruction of any function of the module. It asks value what stands
+// for each local operand, and block for each successor. The location stays as it is: see [InlinedAt].
+func (b *Builder) CopyFrom(v *Value, value func(*Value) *Value, block func(*Block) *Block) *Value {
 	var buffer [8]*Value
 	args := buffer[:0]
-	if v.op != Phi {
-		for i := range v.args {
-			args = append(args, v.args[i].value)
+	for i := 0; i < len(v.args) && v.op != Phi; i++ {
+		arg := v.args[i].value
+		if arg.fn != nil {
+			arg = value(arg)
 		}
+		args = append(args, arg)
 	}
 	var c *Value
 	switch {
 	case v.op == Phi:
 		c = b.Phi(v.typ)
 	case v.op.IsTerminator():
+		targets := make([]*Block, len(v.block.succs))
+		for i, s := range v.block.succs {
+			targets[i] = block(s.to)
+		}
 		weights, _ := v.Weights()
-		c = b.terminate(v.op, v.typ, args, slices.Collect(v.block.Succs())...)
+		c = b.terminate(v.op, v.typ, args, targets...)
 		c.block.setWeights(weights)
 	default:
 		c = b.build(v.op, v.typ, args...)
 	}
 	c.copyDetails(v)
-	c.block.descendFrom(v.block)
-	c.fn.noteScopeEdit(v, c)
+	if c.fn == v.fn {
+		c.block.descendFrom(v.block)
+		c.fn.noteScopeEdit(v, c)
+	}
 	return c
 }
 

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ type call struct {
 	result, fn Attrs
 	args       []Attrs // may be shorter than the arguments
 	bundles    []bundle
+	edited     bool
 }
 
 var plainCall call
@@ -118,34 +120,52 @@ func (v *Value) ArgHasAttr(i int, name string) bool {
 	return g.address.ArgAttrs(i).Has(name)
 }
 
-// SetAttrs replaces the function attributes of a call site.
+// SetAttrs replaces what [Value.Attrs] returns, of a call site, a global or a parameter.
 func (v *Value) SetAttrs(attrs Attrs) {
-	if !attrs.Equal(v.call.fn) {
-		v.editCall().fn = attrs
+	if v.op == Param {
+		v.fn.Header().address.SetArgAttrs(v.Index(), attrs)
+	} else if !attrs.Equal(v.site().fn) {
+		v.editCall().fn = v.module().accept(attrs, onFunc)
 	}
 }
 
-// SetResultAttrs replaces the attributes of a call site's result.
+// SetResultAttrs replaces the attributes of the result of a call site or a function.
 func (v *Value) SetResultAttrs(attrs Attrs) {
 	if !attrs.Equal(v.call.result) {
-		v.editCall().result = attrs
+		v.editCall().result = v.module().accept(attrs, onResult)
 	}
 }
 
-// SetArgAttrs replaces the attributes of argument i of a call site.
+// SetArgAttrs replaces the attributes of argument i of a call site, or of parameter i of a function.
 func (v *Value) SetArgAttrs(i int, attrs Attrs) {
-	if !attrs.Equal(v.call.arg(i)) {
-		c := v.editCall()
-		args := make([]Attrs, v.NumCallArgs())
-		copy(args, c.args)
-		args[i], c.args = attrs, args
+	if attrs.Equal(v.call.arg(i)) {
+		return
 	}
+	c := v.editCall()
+	args := make([]Attrs, max(len(c.args), i+1))
+	copy(args, c.args)
+	args[i], c.args = v.module().accept(attrs, onParam), args
+}
+
+// module returns that of a local value or a global.
+func (v *Value) module() *Module {
+	if v.op == GlobalAddress {
+		return v.Global().module
+	}
+	return v.fn.module
 }
 
 func (v *Value) editCall() *call {
+	if v.op == GlobalAddress {
+		return v.Global().editHeader()
+	}
+	if v.call == nil {
+		panic(fmt.Sprintf("ir: %q is neither a call nor a function", v))
+	}
 	v.edit()
 	c := v.fn.arena.calls.one()
 	*c = *v.call
+	c.edited = true
 	v.call = c
 	return c
 }

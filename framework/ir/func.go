@@ -21,8 +21,10 @@ type Func struct {
 	personality *Value
 	firstNumber int32 // the one after those of the parameters
 
-	added []*Global // globals that it brings to the module
-	taken []*Value  // the addresses of its blocks, removed or not
+	added     map[string]*Global // in a function pass: the globals that it brings to the module
+	suffixes  nameSuffixes
+	ownHeader *Global  // see Header
+	taken     []*Value // the addresses of its blocks, removed or not
 
 	funcState
 	clock          uint64
@@ -33,6 +35,9 @@ type Func struct {
 	settledVersion uint64 // the versions when f was last normalised
 	settledCFG     uint64
 	hasRecords     bool
+	relocated      bool // an old instruction may have a location of another function
+	watched        bool // its uses of globals have been listed
+	touched        []touchedPlace
 	untidy         bool   // Normalize has work to do
 	renamed        bool   // names may collide
 	lostPhi        bool   // edges may have an order that only a phi could spell
@@ -79,6 +84,17 @@ func (f *Func) Params() []*Value { return f.params }
 
 // DebugLoc returns the function's DISubprogram, if it has one.
 func (f *Func) DebugLoc() Meta { return f.dbg }
+
+// EntryCount returns how often f was called while a profile was taken, and whether there is a profile.
+func (f *Func) EntryCount() (uint64, bool) {
+	prof := f.global.Meta("prof")
+	count := prof.At(1).Const()
+	if count == nil || prof.At(0).Text() != "function_entry_count" {
+		return 0, false
+	}
+	n, ok := count.Int64()
+	return uint64(max(n, 0)), ok && n >= 0 // -1 says that no sample fell in the function
+}
 
 // Entry returns the first block.
 func (f *Func) Entry() *Block { return f.first }
@@ -213,6 +229,7 @@ func (f *Func) newInstr(op Op, t *Type, args ...*Value) *Value {
 	f.changed()
 	v := f.newValue(op, t)
 	v.save()
+	f.touch(v)
 	v.args = f.arena.operands.many(len(args))
 	for i, arg := range args {
 		f.mustOwn(arg)

@@ -1,9 +1,7 @@
 package ir
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/llpass/llpass/internal/source"
 )
@@ -17,7 +15,8 @@ const (
 	ifunc
 )
 
-// A Global is a function, a variable, an alias or an ifunc of a module.
+// A Global is a function, a variable, an alias or an ifunc of a module. A module pass
+// may change any. A function pass may change those that it has added, and [Func.Header].
 type Global struct {
 	address     Value
 	extra       rare
@@ -25,17 +24,45 @@ type Global struct {
 	kind        globalKind
 	linkage     string
 	keywords    []string // the others that stand before its type
+	tlsModel    string   // as spelled after thread_local
+	properties  []property
+	comdat      *Comdat
 	constant    bool
 	defined     bool
 	init        *Value // also what an alias or ifunc refers to
+	deferred    *initEdits
 	personality *Value
 	intrinsic   string
 	body        *Func
-	text        string    // of a global that a function brings
-	needs       []*Global // the others of those that text refers to
-	span        source.Span
-	addedText   string // of a global that a module pass added
-	removed     bool
+
+	// Where the input has it, if it does.
+	span      source.Span
+	bodyAt    int32
+	inputName string
+
+	owner     *Func // in a function pass: the only function that knows it
+	optional  bool  // it is printed only if it is used
+	edited    bool
+	retyped   bool // its address has a new type
+	removed   bool
+	heir      *Value  // what replaced it, for metadata to follow
+	successor *Global // what took its name when it was removed
+	uses      useList
+}
+
+// A property is a setting that follows a global, such as its section.
+type property struct {
+	word, text string // as spelled
+	value      *Value
+}
+
+func (g *Global) property(word string) (property, bool) {
+	for _, p := range g.properties {
+		if p.word == word {
+			return p, true
+		}
+	}
+	return property{}, false
 }
 
 func (m *Module) newGlobal(name string) *Global {
@@ -49,7 +76,7 @@ func (m *Module) newGlobal(name string) *Global {
 func (v *Value) Global() *Global { return v.extra().global }
 
 // Address returns g as a constant pointer. Its ElemType, Align, Attrs, ResultAttrs,
-// ArgAttrs, Convention and Meta are those of g.
+// ArgAttrs, Convention, Meta and Position are those of g, and its setters change g.
 func (g *Global) Address() *Value { return &g.address }
 
 // Name returns g's name, without the "@".
@@ -72,7 +99,27 @@ func (g *Global) Linkage() string { return g.linkage }
 
 // Has reports whether g is marked with a keyword, such as "thread_local",
 // "dllimport", "dso_local", "hidden", "unnamed_addr" or "externally_initialized".
-func (g *Global) Has(keyword string) bool { return slices.Contains(g.keywords, keyword) }
+func (g *Global) Has(keyword string) bool {
+	_, ok := g.property(keyword)
+	return ok || slices.Contains(g.keywords, keyword)
+}
+
+// Section returns the section that g is put in, or "" for the usual one.
+func (g *Global) Section() string {
+	section, _ := g.property("section")
+	return source.Unquote(section.text)
+}
+
+// IsLocal reports whether g is private or internal, so that no other module can name it.
+func (g *Global) IsLocal() bool { return g.linkage == "private" || g.linkage == "internal" }
+
+// IsDiscardable reports whether g may be removed if its module does not use it or the rest of its comdat.
+func (g *Global) IsDiscardable() bool {
+	return g.IsLocal() || g.linkage == "linkonce" || g.linkage == "linkonce_odr" || g.linkage == "available_externally"
+}
+
+// IsRemoved reports whether g has been removed from its module.
+func (g *Global) IsRemoved() bool { return g.removed }
 
 // IsReplaceable reports whether the linker or loader may put something that
 // behaves otherwise in g's place, so that its definition proves nothing.
@@ -84,7 +131,7 @@ func (g *Global) IsReplaceable() bool {
 	if g.Has("externally_initialized") {
 		return true
 	}
-	exported := g.linkage != "private" && g.linkage != "internal" && !g.Has("dso_local") && !g.Has("hidden") && !g.Has("protected")
+	exported := !g.IsLocal() && !g.Has("dso_local") && !g.Has("hidden") && !g.Has("protected")
 	return exported && g.module.allowsInterposition()
 }
 
@@ -97,14 +144,17 @@ func (m *Module) allowsInterposition() bool {
 }
 
 // Init returns a variable's initialiser, an alias's target or an ifunc's resolver, or nil.
-func (g *Global) Init() *Value { return g.init }
+func (g *Global) Init() *Value {
+	g.settleInit()
+	return g.init
+}
 
 // Aliasee returns an alias's target, and otherwise nil.
 func (g *Global) Aliasee() *Value {
 	if g.kind != alias {
 		return nil
 	}
-	return g.init
+	return g.Init()
 }
 
 // Personality returns the personality routine of a function, or nil.
@@ -112,60 +162,3 @@ func (g *Global) Personality() *Value { return g.personality }
 
 // Func returns the body of a defined function. It is nil in a function pass.
 func (g *Global) Func() *Func { return g.body }
-
-// lookup returns the global that f knows by a name as spelled, or nil.
-func (f *Func) lookup(name string) *Global {
-	for _, g := range f.added {
-		if g.address.name == name {
-			return g
-		}
-	}
-	return f.module.byName[name]
-}
-
-// Declare returns the address of the function with the given name, and declares
-// it with the given type if the module lacks it.
-func (f *Func) Declare(name string, signature *Type) *Value {
-	if g := f.lookup(source.Quote(name)); g != nil {
-		return &g.address
-	}
-	p := f.module.newPrinter(nil)
-	p.declaration(source.Quote(name), signature)
-	return f.mustAdd(string(p.out))
-}
-
-// AddConstant adds a private constant that holds init, and returns its address.
-// A name that is taken gets a number.
-func (f *Func) AddConstant(name string, init *Value) *Value {
-	spelled := source.Quote(name)
-	for n := 1; f.lookup(spelled) != nil; n++ {
-		spelled = source.Quote(name + "." + strconv.Itoa(n))
-	}
-	p := f.module.newPrinter(nil)
-	p.text("@", spelled, " = private unnamed_addr constant ")
-	p.operand(init)
-	p.text(", align ", strconv.Itoa(f.Layout().AlignOf(init.typ)))
-	return f.mustAdd(string(p.out))
-}
-
-func (f *Func) mustAdd(text string) *Value {
-	address, err := f.AddGlobal(text)
-	if err != nil {
-		panic(fmt.Sprintf("ir: cannot add %q: %v", text, err))
-	}
-	return address
-}
-
-// AddGlobal adds the variable or the declaration that text spells out, and returns
-// its address; if the name is taken, it returns that of the global which has it.
-// The global reaches the module only if f uses it. When several functions add one
-// name, each gets its own if it is private or internal, and otherwise they share the first.
-//
-//	calls, err := f.AddGlobal("@calls = weak global i64 0")
-func (f *Func) AddGlobal(text string) (*Value, error) {
-	g, err := f.parseAdded(text)
-	if err != nil {
-		return nil, err
-	}
-	return &g.address, nil
-}

@@ -124,12 +124,16 @@ func (v *Value) Align() int {
 	return 1
 }
 
-// SetAlign sets the alignment of a memory access or an Alloca to a power of two, and returns v.
+// SetAlign sets the alignment of a memory access, an Alloca or a global to a power of two, and returns v.
 func (v *Value) SetAlign(bytes int) *Value {
+	if v.op == GlobalAddress {
+		v.Global().SetAlign(bytes)
+		return v
+	}
 	if bits.OnesCount(uint(bytes)) != 1 || v.op != Alloca && v.Address() == nil {
 		panic(fmt.Sprintf("ir: cannot align %q to %d bytes", v, bytes))
 	}
-	if align := uint8(bits.Len(uint(bytes))); align != v.align {
+	if align := alignmentCode(bytes); align != v.align {
 		v.edit()
 		v.align = align
 	}

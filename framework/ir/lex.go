@@ -13,6 +13,7 @@ import (
 // [parser.try] as panics.
 type parser struct {
 	m     *Module
+	index *source.Module // whose entities it reads
 	file  string
 	src   string
 	pos   int
@@ -20,6 +21,13 @@ type parser struct {
 	early bool // it is reading the types of globals, so that others may have none yet
 
 	inNamedMeta bool // a node that was left out spoils none of the others in the list
+
+	// For text that a pass adds.
+	lowering  bool
+	ownGroups bool // it has attribute groups, whose numbers mean nothing to the module
+	end       int  // of the global being read, if the text goes on
+
+	inputNames bool // the text is the input's, and globals may have been renamed since
 
 	values []*Value // a stack, for lists whose length is not yet known
 	types  []*Type

@@ -12,7 +12,8 @@ import (
 // A Meta refers to metadata: a tuple, a string, a constant or a debug node. The
 // zero Meta is null, or no metadata. Two that are == are the same metadata.
 //
-// Debug nodes are opaque unless the pass asks for them: see [Meta.Text].
+// A module pass can follow debug nodes, and so can a function pass that sets
+// NeedsDebugInfo: see [Meta.Field] and [Value.Position].
 type Meta struct {
 	node *node
 	id   uint32 // the number of a node of the module
@@ -31,6 +32,8 @@ const (
 type node struct {
 	kind     nodeKind
 	distinct bool
+	number   uint32 // of a new debug node: its place among the module's new nodes, from 1
+	shape    *shape // of a debug node whose fields have been read
 	text     string // a string's contents, or a debug node as spelled
 	elems    []Meta
 	value    *Value
@@ -101,11 +104,32 @@ func (m Meta) IsNil() bool { return m.node == nil }
 func (m Meta) Number() (uint32, bool) { return m.id, m.node != nil && m.node.kind == numberedNode }
 
 // Len returns the length of a tuple, and otherwise 0.
-func (m Meta) Len() int { return len(m.resolve().elems) }
+func (m Meta) Len() int { return len(m.tuple()) }
+
+func (m Meta) tuple() []Meta {
+	switch n := m.node; {
+	case n == nil || n.shape != nil:
+		return nil
+	case n.kind != numberedNode:
+		return n.elems
+	}
+	if n := m.node.module.tuples[m.id]; n != nil {
+		return n.elems
+	}
+	return nil
+}
+
+// asNode returns m, or a tuple of it if it is a string or a constant, which cannot be attached by itself.
+func (m Meta) asNode() Meta {
+	if m.node != nil && (m.node.kind == stringNode || m.node.kind == valueNode) {
+		return MetaTuple(m)
+	}
+	return m
+}
 
 // At returns element i of a tuple, or the zero Meta if there is none.
 func (m Meta) At(i int) Meta {
-	if elems := m.resolve().elems; i < len(elems) {
+	if elems := m.tuple(); i < len(elems) {
 		return elems[i]
 	}
 	return Meta{}
@@ -114,7 +138,15 @@ func (m Meta) At(i int) Meta {
 // Text returns the contents of a string. For a debug node it returns its text,
 // such as "!DILocation(line: 3, scope: !7)", which is known for a numbered node
 // only in a pass that asks for debug information. Otherwise it is "".
-func (m Meta) Text() string { return m.resolve().text }
+func (m Meta) Text() string {
+	n := m.resolve()
+	if n.shape == nil || n.text != "" {
+		return n.text
+	}
+	p := &printer{dialect: detachedDialect, open: []*node{n}}
+	p.nodeDefinition(n)
+	return string(p.out)
+}
 
 // Const returns the constant that m holds, or nil.
 func (m Meta) Const() *Value { return m.resolve().value }
@@ -161,8 +193,14 @@ func (v *Value) Metas() iter.Seq2[string, Meta] {
 	}
 }
 
-// SetMeta attaches m to the instruction v under a kind. The zero Meta removes the attachment.
+// SetMeta attaches m to an instruction or a global under a kind. The zero Meta removes the
+// attachment. A string or a constant is put in a tuple.
 func (v *Value) SetMeta(kind string, m Meta) {
+	if v.op == GlobalAddress {
+		v.Global().SetMeta(kind, m)
+		return
+	}
+	m = m.asNode()
 	if kind == "dbg" {
 		v.SetDebugLoc(m)
 		return
@@ -204,9 +242,12 @@ func (v *Value) DebugLoc() Meta { return v.dbg }
 // SetDebugLoc sets the location of the instruction v. The zero Meta says that it
 // has none, as speculated code should; a call that must have one gets line 0.
 func (v *Value) SetDebugLoc(loc Meta) {
-	if loc != v.dbg {
+	if v.op == GlobalAddress {
+		v.Global().SetMeta("dbg", loc)
+	} else if loc != v.dbg {
 		v.edit()
 		v.dbg = loc
+		v.fn.relocated = true
 	}
 }
 
@@ -219,6 +260,6 @@ func MergeLocs(a, b Meta) Meta {
 	case a.IsNil() || b.IsNil():
 		return Meta{}
 	}
-	// Only the host has the debug nodes, so it works the answer out.
+	// A function pass need not have the debug nodes, so the answer is worked out later.
 	return MetaTuple(MetaString(source.MergedLocation), a, b)
 }

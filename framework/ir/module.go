@@ -1,9 +1,10 @@
 package ir
 
 import (
+	"fmt"
 	"iter"
 	"slices"
-	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/llpass/llpass/internal/source"
@@ -17,9 +18,10 @@ type Module struct {
 	dialect    source.Dialect
 	layout     *DataLayout
 	triple     string
+	sourceFile string
 	whole      bool // it has the bodies
 	types      map[string]*Type
-	comdats    map[string]bool
+	comdats    map[string]*Comdat
 	attrGroups map[uint32][]attr
 	globals    []*Global
 	byName     map[string]*Global
@@ -31,9 +33,31 @@ type Module struct {
 	namedMeta  map[string][]Meta
 	leftOut    *leftOut // nil unless a context has syntax of a newer LLVM
 
+	debug debugNodes
+	edits
+
 	pool    pool
 	arenas  freeList[arena]
 	parsers freeList[parser]
+}
+
+// edits are what a whole module keeps for a module pass.
+type edits struct {
+	naming      sync.Mutex
+	byInputName map[string]*Global // nil while it is the same as byName
+	vacant      map[string]*Global // the removed globals whose names nothing has taken
+	suffixes    nameSuffixes
+	uses        useIndex
+	subprograms map[Meta]*Global
+	lostBlocks  []*Value // the addresses of the blocks of removed bodies
+
+	comdatOrder   []*Comdat
+	membersListed bool
+
+	preamble    []string // new types and module asm
+	editedMeta  map[string]bool
+	newNodes    []*node // in the order of their numbers
+	nodeNumbers map[*node]uint32
 }
 
 func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
@@ -61,10 +85,12 @@ func (m *Module) pointerTo(t *Type, addrSpace int) *Type {
 	return PointerType(addrSpace)
 }
 
-// Globals visits the functions, variables, aliases and ifuncs in the order of the text.
+// Globals visits the functions, variables, aliases and ifuncs in the order of the text, and then
+// those that were added. The loop may remove any. What it adds is not visited.
 func (m *Module) Globals() iter.Seq[*Global] {
 	return func(yield func(*Global) bool) {
 		for _, g := range m.globals {
+			g.settleInit()
 			if !g.removed && !yield(g) {
 				return
 			}
@@ -74,13 +100,17 @@ func (m *Module) Globals() iter.Seq[*Global] {
 
 // Global returns the global with the given name, without the "@", or nil.
 func (m *Module) Global(name string) *Global {
-	if g := m.byName[source.Quote(name)]; g != nil {
-		return g
+	g := m.byName[source.Quote(name)]
+	if g == nil {
+		g = m.byName[name] // a number
 	}
-	return m.byName[name] // a number
+	if g != nil {
+		g.settleInit()
+	}
+	return g
 }
 
-// Funcs visits the functions that have a body. In a function pass there are none.
+// Funcs visits the functions that have a body, as [Module.Globals] does. In a function pass there are none.
 func (m *Module) Funcs() iter.Seq[*Func] {
 	return func(yield func(*Func) bool) {
 		for g := range m.Globals() {
@@ -102,6 +132,31 @@ func (m *Module) Func(name string) *Func {
 // NamedMeta returns the operands of named metadata, such as "llvm.module.flags".
 func (m *Module) NamedMeta(name string) []Meta { return slices.Clone(m.namedMeta[name]) }
 
+// SetNamedMeta replaces the operands of named metadata. Without any, it is removed. It is for module passes.
+func (m *Module) SetNamedMeta(name string, nodes ...Meta) {
+	m.mustBeWhole()
+	delete(m.namedMeta, name)
+	m.AddNamedMeta(name, nodes...)
+}
+
+// AddNamedMeta appends to the operands of named metadata. It is for module passes.
+func (m *Module) AddNamedMeta(name string, nodes ...Meta) {
+	m.mustBeWhole()
+	if name == "" || source.Quote(name) != name {
+		panic(fmt.Sprintf("ir: %q cannot name metadata", name))
+	}
+	m.editedMeta[name] = true
+	for _, n := range nodes {
+		m.namedMeta[name] = append(m.namedMeta[name], n.asNode())
+	}
+}
+
+// SourceFile returns the name of the file that the module was compiled from, or "".
+func (m *Module) SourceFile() string { return m.sourceFile }
+
+// Type returns the struct with the given name, without the "%", or nil.
+func (m *Module) Type(name string) *Type { return m.types[source.Quote(name)] }
+
 func (m *Module) numberedNode(id uint32) *node {
 	if n := m.tuples[id]; n != nil {
 		return n
@@ -112,77 +167,24 @@ func (m *Module) numberedNode(id uint32) *node {
 	return &unknownNode
 }
 
-// Add parses variables, declarations and definitions, and adds them to the module.
-// The text may use the module's types and globals. It is for module passes: a
-// function pass has [Func.AddGlobal]. After an error the module is as it was.
-func (m *Module) Add(text string) error {
-	m.mustBeWhole()
-	index, err := source.Index("", []byte(text))
-	if err != nil {
-		return fromSource(err)
-	}
-	if index.HasNodes() {
-		return &Error{Msg: "added text cannot define numbered metadata: spell it inline"}
-	}
-	first := len(m.globals)
-	failure := m.readGlobals(index, func(e source.Entity) *Error {
-		return errorAt("", text, int(e.Start), "only variables, declarations and definitions can be added")
-	})
-	if failure == nil {
-		failure = m.readBodies(&origin{text: index.Text}, m.globals[first:])
-	}
-	for _, g := range m.globals[first:] {
-		if failure != nil {
-			delete(m.byName, g.address.name)
-		} else {
-			g.addedText = strings.Clone(index.At(g.span))
-		}
-	}
-	if failure != nil {
-		m.globals = m.globals[:first]
-		return failure
-	}
-	return nil
-}
-
-// Remove deletes a global, which nothing may refer to any more. It is for module passes.
+// Remove deletes a global. When the pass ends, nothing but metadata may use it any more, unless
+// another global has taken its name, and with that its uses. It is for module passes.
 func (m *Module) Remove(g *Global) {
 	m.mustBeWhole()
+	if g.removed {
+		return
+	}
+	if g.body != nil {
+		m.lostBlocks = append(m.lostBlocks, g.body.taken...)
+	}
 	g.removed = true
-	delete(m.byName, g.address.name)
+	g.leaveComdat()
+	m.releaseName(g)
+	m.vacant[g.address.name] = g
 }
 
 func (m *Module) mustBeWhole() {
 	if !m.whole {
-		panic("ir: a function pass cannot change or print the whole module")
+		panic("ir: a function pass cannot change, search or print the whole module: that takes a pass that sets Module")
 	}
-}
-
-// Text verifies the functions that have changed, and returns the module's text.
-func (m *Module) Text() ([]byte, error) {
-	m.mustBeWhole()
-	var units [][]byte
-	var removed []source.Span
-	for i, g := range m.globals {
-		var unit []byte
-		if f := g.body; f != nil && f.Changed() && !g.removed {
-			var err error
-			if unit, err = f.AppendText(nil); err != nil {
-				return nil, err
-			}
-		} else if i >= m.indexed && !g.removed {
-			unit = []byte(g.addedText)
-		}
-		if g.removed && i < m.indexed {
-			removed = append(removed, g.span)
-		}
-		if i >= m.indexed || g.kind == function && g.defined {
-			units = append(units, unit)
-		}
-	}
-	out, err := m.index.Commit(units, removed...)
-	if err != nil {
-		return nil, err
-	}
-	return out.Bytes(), nil
 }

@@ -83,16 +83,21 @@ func (m *Module) newFunc(from *origin) *Func {
 func (m *Module) parser() *parser {
 	p := m.parsers.get()
 	if p.m == nil {
-		p.m, p.arrays, p.nodes, p.signatures = m, map[arrayKey]*Type{}, map[string]Meta{}, map[string]*Type{}
-		for place := range p.attrCache {
-			p.attrCache[place] = map[string]Attrs{}
-		}
+		p.start(m)
 	}
 	return p
 }
 
+func (p *parser) start(m *Module) {
+	p.m, p.index = m, m.index
+	p.arrays, p.nodes, p.signatures = map[arrayKey]*Type{}, map[string]Meta{}, map[string]*Type{}
+	for place := range p.attrCache {
+		p.attrCache[place] = map[string]Attrs{}
+	}
+}
+
 func (m *Module) done(p *parser) {
-	p.f, p.unit, p.unitNodes, p.adding = nil, nil, nil, nil
+	p.f, p.unit, p.unitNodes = nil, nil, nil
 	m.parsers.put(p)
 }
 
@@ -113,6 +118,7 @@ func (p *parser) readUnit(f *Func, text []byte) (source.Span, *Error) {
 	p.f, p.unit, p.unitNodes = f, unit, map[uint32]Meta{}
 	var body source.Span
 	failure := p.try("", unit.Text, 0, func() {
+		var brought []*Global
 		var rests []int
 		for _, e := range unit.Entities {
 			switch {
@@ -120,8 +126,10 @@ func (p *parser) readUnit(f *Func, text []byte) (source.Span, *Error) {
 				body = e.Span
 			case e.Kind == source.Declare || e.Kind == source.Variable:
 				p.pos = int(e.Start)
-				p.globalHead(f.bring(e.Name, unit.At(e.Span)))
-				rests = append(rests, p.pos)
+				g := f.module.newGlobal(strings.Clone(e.Name))
+				f.bring(g)
+				p.globalHead(g)
+				brought, rests = append(brought, g), append(rests, p.pos)
 			default:
 				p.failAt(int(e.Start), "expected one function, and the variables, declarations and metadata that it brings")
 			}
@@ -129,50 +137,15 @@ func (p *parser) readUnit(f *Func, text []byte) (source.Span, *Error) {
 		if body.End == 0 {
 			p.failAt(0, "expected a function")
 		}
-		for i, g := range f.added {
-			p.pos, p.adding = rests[i], g
+		for i, g := range brought {
+			p.pos = rests[i]
 			p.globalRest(g)
 		}
-		p.adding = nil
 		for id := range unit.Tuples() { // in order, so that a long chain does not nest
 			p.unitNode(id)
 		}
 	})
 	return body, failure
-}
-
-// bring adds a global that only f knows.
-func (f *Func) bring(name, text string) *Global {
-	g := f.module.newGlobal(strings.Clone(name))
-	g.text, f.added = text, append(f.added, g)
-	return g
-}
-
-// parseAdded reads one variable or declaration for f to bring.
-func (f *Func) parseAdded(text string) (*Global, error) {
-	index, err := source.Index("", []byte(text))
-	if err != nil {
-		return nil, fromSource(err)
-	}
-	if index.HasNodes() || len(index.Entities) != 1 || index.Entities[0].Kind != source.Declare && index.Entities[0].Kind != source.Variable {
-		return nil, &Error{Msg: "expected one variable or declaration"}
-	}
-	e := index.Entities[0]
-	if g := f.lookup(e.Name); g != nil {
-		return g, nil
-	}
-	p := f.module.parser()
-	defer f.module.done(p)
-	p.f, p.adding = f, f.bring(e.Name, index.At(e.Span))
-	if failure := p.try("", index.Text, int(e.Start), func() {
-		p.globalHead(p.adding)
-		p.globalRest(p.adding)
-		p.needEnd(e.Span)
-	}); failure != nil {
-		f.added = f.added[:len(f.added)-1]
-		return nil, failure
-	}
-	return p.adding, nil
 }
 
 // undeclaredIntrinsic returns the address of an intrinsic that is called without a declaration, as newer LLVMs allow.
@@ -232,14 +205,10 @@ func (m *Module) readBodies(from *origin, globals []*Global) *Error {
 	})
 }
 
-// readGlobals reads the globals of index into m, and hands any other entity to other.
-func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Error) *Error {
-	first, nextNumber := len(m.globals), 0
+func (m *Module) readGlobals(index *source.Module) *Error {
+	nextNumber := 0
 	for _, e := range index.Entities {
 		if e.Kind != source.Define && e.Kind != source.Declare && e.Kind != source.Variable {
-			if err := other(e); err != nil {
-				return err
-			}
 			continue
 		}
 		name := e.Name
@@ -257,12 +226,13 @@ func (m *Module) readGlobals(index *source.Module, other func(source.Entity) *Er
 			return errorAt(index.File, index.Text, int(e.Start), "@"+name+" is defined twice")
 		}
 		g := m.newGlobal(name)
-		g.span, m.globals, m.byName[name] = e.Span, append(m.globals, g), g
+		g.span, g.bodyAt, g.inputName = e.Span, e.Body, name
+		m.globals, m.byName[name] = append(m.globals, g), g
 		if e.Name == "" && e.Kind == source.Define {
 			m.nameless = append(m.nameless, g)
 		}
 	}
-	globals := m.globals[first:]
+	globals := m.globals
 	rests := make([]int, len(globals))
 	if err := m.eachGlobal(globals, func(p *parser, i int) *Error {
 		return p.try(index.File, index.Text[:globals[i].span.End], int(globals[i].span.Start), func() {
@@ -302,10 +272,12 @@ func (m *Module) eachGlobal(globals []*Global, read func(p *parser, i int) *Erro
 func readModule(index *source.Module, dialect source.Dialect, addresses []source.BlockAddress, left *leftOut) (*Module, *Error) {
 	m := &Module{
 		index: index, origin: &origin{file: index.File, text: index.Text}, dialect: dialect, leftOut: left,
-		types: map[string]*Type{}, comdats: map[string]bool{}, attrGroups: map[uint32][]attr{},
+		types: map[string]*Type{}, comdats: map[string]*Comdat{}, attrGroups: map[uint32][]attr{},
 		byName: make(map[string]*Global, len(index.Entities)), taken: map[*Global][]*Value{},
 		tuples: map[uint32]*node{}, namedMeta: map[string][]Meta{},
 	}
+	m.edits = edits{vacant: map[string]*Global{}, editedMeta: map[string]bool{}, nodeNumbers: map[*node]uint32{}}
+	m.pool.module = m
 	m.numbered = node{kind: numberedNode, module: m, pool: &m.pool}
 	p := m.parser()
 	defer m.done(p)
@@ -317,7 +289,7 @@ func readModule(index *source.Module, dialect source.Dialect, addresses []source
 	}); err != nil {
 		return nil, err
 	}
-	if err := m.readGlobals(index, func(source.Entity) *Error { return nil }); err != nil {
+	if err := m.readGlobals(index); err != nil {
 		return nil, err
 	}
 	m.indexed = len(m.globals)
@@ -329,7 +301,7 @@ func readModule(index *source.Module, dialect source.Dialect, addresses []source
 
 // entities calls read, with pos at the start, for each entity of a kind.
 func (p *parser) entities(kind source.Kind, read func(source.Entity)) {
-	for _, e := range p.m.index.Entities {
+	for _, e := range p.index.Entities {
 		if e.Kind == kind {
 			p.readOrLeaveOut(e.Span, func() string { return p.entityName(e) }, func() {
 				p.pos = int(e.Start)
@@ -351,7 +323,7 @@ func (p *parser) settings() {
 			p.pos = int(e.End)
 		case "source_filename":
 			p.need('=')
-			p.quoted()
+			m.sourceFile = source.Unquote(p.quoted())
 		default:
 			isTriple := p.eatWord("triple")
 			if !isTriple {
@@ -477,23 +449,26 @@ func (p *parser) comdat(e source.Entity) {
 	p.needWord("comdat")
 	switch p.peekWord() {
 	case "any", "exactmatch", "largest", "nodeduplicate", "noduplicates", "samesize":
-		p.word()
+		p.m.addComdat(e.Name, p.word(), e.Span)
 	default:
 		p.expected("a kind of comdat")
 	}
-	p.m.comdats[e.Name] = true
+}
+
+// namedMeta reads the operands of named metadata.
+func (p *parser) namedMeta(e source.Entity) []Meta {
+	p.skip("!" + e.Name)
+	p.need('=')
+	p.need('!')
+	p.inNamedMeta = true
+	nodes := p.tupleElems()
+	p.inNamedMeta = false
+	return nodes
 }
 
 func (p *parser) metadata() {
 	m := p.m
-	p.entities(source.NamedMeta, func(e source.Entity) {
-		p.skip("!" + e.Name)
-		p.need('=')
-		p.need('!')
-		p.inNamedMeta = true
-		m.namedMeta[e.Name] = append(m.namedMeta[e.Name], p.tupleElems()...)
-		p.inNamedMeta = false
-	})
+	p.entities(source.NamedMeta, func(e source.Entity) { m.namedMeta[e.Name] = append(m.namedMeta[e.Name], p.namedMeta(e)...) })
 	for id := range m.index.Tuples() {
 		span, _ := m.index.Node(id)
 		p.readOrLeaveOut(span, func() string { return "!" + strconv.FormatUint(uint64(id), 10) }, func() {

@@ -122,6 +122,9 @@ func (p *parser) attributes(place attrPlace) Attrs {
 		} else {
 			attrs = newAttrs(items, text)
 		}
+		if p.lowering {
+			attrs = p.lowerAttrs(attrs)
+		}
 		p.attrCache[place][text] = attrs
 	}
 	return attrs

@@ -77,14 +77,13 @@ func (p *parser) global() *Global {
 }
 
 func (p *parser) lookupGlobal(name string) *Global {
-	if p.f == nil || len(p.f.added) == 0 {
+	switch {
+	case p.inputNames:
+		return p.m.byInputName[name]
+	case p.f == nil || len(p.f.added) == 0:
 		return p.m.byName[name]
 	}
-	g := p.f.lookup(name)
-	if g != nil && g.text != "" && p.adding != nil && !slices.Contains(p.adding.needs, g) {
-		p.adding.needs = append(p.adding.needs, g)
-	}
-	return g
+	return p.f.lookup(name)
 }
 
 func (p *parser) compoundConstant(word string, t *Type, start int) *Value {

@@ -26,7 +26,6 @@ type scope struct {
 
 	unit      *source.Module // what came with the function, if anything did
 	unitNodes map[uint32]Meta
-	adding    *Global
 }
 
 // A local is what a name stands for: values and blocks share their names.
@@ -207,6 +206,11 @@ func (p *parser) function(f *Func, end int) {
 	}
 	f.header, f.dbg, f.personality = header.address.call, header.address.dbg, header.personality
 	f.head, f.firstNumber = p.since(start), int32(p.next)
+	if p.unit != nil && !p.m.whole && header.needsUnit() { // then its text cannot be copied
+		p.pos = start
+		p.ownHeader()
+		f.ownHeader.edited = true
+	}
 
 	p.need('{')
 	for p.basicBlock(); p.peek() != '}' && !p.atWord("uselistorder"); {
@@ -398,12 +402,14 @@ func (p *parser) spelling(b *Block) string {
 func (p *parser) takeAddresses(at int) {
 	f := p.f
 	f.taken = p.m.taken[f.global]
-	if len(f.taken) == 0 {
-		return
-	}
 	var labels map[string]string
 	if p.unit != nil {
 		labels = p.unit.Labels()
+	}
+	for range labels { // a pass may have taken more
+		if label := newAddressLabel + strconv.Itoa(len(f.taken)); labels[label] != "" {
+			f.taken = append(slices.Clip(f.taken), p.m.blockAddress(f.global, label))
+		}
 	}
 	for _, address := range f.taken {
 		label, exists := strings.CutPrefix(cmp.Or(labels[address.name], "%"+address.name), "%")

@@ -34,7 +34,7 @@ func (p *parser) keywords(g *Global) bool {
 			"unnamed_addr", "local_unnamed_addr":
 			g.keywords = append(g.keywords, word)
 			if p.skip(word); word == "thread_local" && p.peek() == '(' {
-				p.parenthesised()
+				g.tlsModel = "(" + p.parenthesised() + ")"
 			}
 		default:
 			return explicit
@@ -60,7 +60,7 @@ func (p *parser) globalRest(g *Global) {
 		if p.peek() != '{' {
 			p.expected("'{'")
 		}
-		p.pos = len(p.src)
+		p.pos = cmp.Or(p.end, len(p.src))
 	}
 }
 
@@ -137,13 +137,18 @@ func (p *parser) variableRest(g *Global) {
 		}
 	}
 	// Here an alignment is one more attribute, and does not align the variable.
-	for p.attributes(onFunc); p.eatWord("align"); p.attributes(onFunc) {
+	attrs := p.attributes(onFunc)
+	for p.eatWord("align") {
 		p.alignment()
+		attrs = newAttrs(slices.Concat(attrs.items(), p.attributes(onFunc).items()), "")
+	}
+	if !attrs.IsEmpty() {
+		g.address.call = &call{fn: attrs}
 	}
 }
 
 func (g *Global) attach(a attachment) {
-	if a.kind == "dbg" {
+	if a.kind == "dbg" && g.address.dbg.IsNil() { // a variable may have several
 		g.address.dbg = a.meta
 	} else {
 		g.address.meta = append(g.address.meta, a)
@@ -155,8 +160,7 @@ func (p *parser) property(g *Global) bool {
 	start := p.pos
 	switch word := p.word(); word {
 	case "section", "partition", "gc", "code_model":
-		g.keywords = append(g.keywords, word)
-		p.quoted()
+		g.properties = append(g.properties, property{word: word, text: p.quoted()})
 	case "align":
 		g.address.align = p.alignment()
 	case "prefalign":
@@ -166,6 +170,7 @@ func (p *parser) property(g *Global) bool {
 		p.need('(')
 		p.alignment()
 		p.need(')')
+		g.properties = append(g.properties, property{word: p.since(start)})
 	case "comdat":
 		name := g.address.name
 		if p.eat('(') {
@@ -175,15 +180,17 @@ func (p *parser) property(g *Global) bool {
 			name = p.name()
 			p.need(')')
 		}
-		if !p.m.comdats[name] {
+		g.comdat = p.m.comdats[name]
+		if g.comdat == nil {
 			p.needRead(start, "$", name)
 			p.failAt(start, "the comdat $%s is not defined", name)
 		}
 	case "prefix", "prologue":
-		p.typedConstant()
+		g.properties = append(g.properties, property{word: word, value: p.typedConstant()})
 	case "personality":
 		g.personality = p.typedConstant()
 	case "no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit":
+		g.properties = append(g.properties, property{word: word})
 	default:
 		p.pos = start
 		return false
@@ -200,6 +207,8 @@ func (p *parser) alignment() uint8 {
 	}
 	return uint8(bits.Len64(n))
 }
+
+func alignmentCode(bytes int) uint8 { return uint8(bits.Len(uint(bytes))) }
 
 // functionHead reads a header up to its attributes. It calls param, unless that
 // is nil, with each parameter's type, and with pos at the parameter's name.
@@ -235,6 +244,7 @@ func (p *parser) functionHead(g *Global, param func(*Type)) {
 		at := p.pos
 		t := p.typ()
 		a := p.attributes(onParam)
+		t = p.paramType(t, a)
 		if problem := a.misfit(t); t.kind == FuncKind || problem != "" {
 			p.failAt(at, "%s", cmp.Or(problem, "a parameter cannot be a function"))
 		}

@@ -77,6 +77,9 @@ func (p *parser) flags(op Op) (flags Flags) {
 		p.skip(word)
 		flags |= flag
 	}
+	if p.lowering && flags != 0 {
+		return lowerFlags(op, flags, p.m.dialect.Release)
+	}
 	return flags
 }
 
@@ -505,6 +508,7 @@ func (p *parser) arguments(v *Value, site *call) {
 		}
 		t := p.typ()
 		attrs := p.attributes(onParam)
+		t = p.paramType(t, attrs)
 		p.pushArgument(t)
 		if p.types, p.attrs = append(p.types, t), append(p.attrs, attrs); attrs.set != nil {
 			attributed = len(p.attrs)

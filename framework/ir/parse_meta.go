@@ -64,17 +64,29 @@ func (p *parser) debugNode() Meta {
 	if problem != "" {
 		p.failAt(end, "%s", problem)
 	}
+	text, n := p.src[start:end], p.debugFields()
 	p.seek(end)
-	m := textNode(&p.m.pool, debugNode, p.src[start:end])
-	p.nodes[m.node.text] = m
-	return m
+	if n == nil {
+		m := textNode(&p.m.pool, debugNode, text)
+		p.nodes[m.node.text] = m
+		return m
+	}
+	n.text = p.keep(text)
+	if p.unit != nil || strings.Contains(text, "@") { // its text may mean something else elsewhere
+		return Meta{node: n}
+	}
+	return Meta{node: p.m.pool.nodes.intern(append([]byte{byte(debugNode)}, text...), func() *node { return n })}
 }
 
 // nodeDefinition reads what follows "!N =" into n.
 func (p *parser) nodeDefinition(n *node) {
 	n.pool, n.distinct = &p.m.pool, p.eatWord("distinct")
 	if p.peek() == '!' && isLetter(p.at(p.pos+1)) {
-		n.kind, n.text = debugNode, p.debugNode().node.text
+		read := p.debugNode().node
+		n.kind, n.shape, n.elems = debugNode, read.shape, read.elems
+		if read.shape == nil {
+			n.text = read.text
+		}
 		return
 	}
 	p.need('!')
@@ -95,7 +107,7 @@ func (p *parser) unitNode(id uint32) Meta {
 	p.nodeDefinition(n)
 	p.pos = resume
 	switch {
-	case n.distinct:
+	case n.distinct || n.shape != nil:
 	case n.kind == tupleNode:
 		p.unitNodes[id] = MetaTuple(n.elems...)
 	default:

@@ -84,6 +84,9 @@ func (p *parser) anyType() *Type {
 			if t == Ptr && p.atWord("addrspace") {
 				t = PointerType(p.addrSpace(0))
 			}
+			if p.lowering {
+				t = p.m.inDialect(t)
+			}
 		}
 	}
 	if t == nil {

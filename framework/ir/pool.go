@@ -13,6 +13,7 @@ type pool struct {
 	types  table[*Type]
 	consts table[*Value]
 	nodes  table[*node]
+	module *Module
 }
 
 var universe pool

@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/llpass/llpass/internal/source"
@@ -15,9 +14,13 @@ type printer struct {
 
 	// What the text needs after it, if it is a unit.
 	isUnit  bool
-	globals []*Global
+	globals []*Global // the optional ones that it uses
+	noted   map[*Global]bool
 	nodeIDs map[*node]uint32
 	nodes   []byte
+
+	whole *Module // if the text is that of a whole module, which numbers new nodes itself
+	open  []*node // being printed inline
 }
 
 func (m *Module) newPrinter(out []byte) *printer { return &printer{out: out, dialect: m.dialect} }
@@ -70,11 +73,17 @@ func (f *Func) AppendText(out []byte) ([]byte, error) {
 	p := f.newPrinter(out)
 	p.isUnit = true
 	p.function(f)
-	for i := 0; i < len(p.globals); i++ {
-		p.text("\n", p.globals[i].text)
-		for _, g := range p.globals[i].needs {
-			p.noteGlobal(g)
+	if g := f.ownHeader; g != nil && g.edited {
+		if err := g.verify(); err != nil {
+			return out, err
 		}
+	}
+	for i := 0; i < len(p.globals); i++ { // printing one may note more
+		if err := p.globals[i].verify(); err != nil {
+			return out, err
+		}
+		p.put("\n")
+		p.global(p.globals[i])
 	}
 	p.out = append(p.out, p.nodes...)
 	p.labels(f)
@@ -177,7 +186,20 @@ func (p *printer) number(n uint64) {
 }
 
 func (p *printer) function(f *Func) {
-	p.text(f.head, " {\n")
+	switch {
+	case f.ownHeader != nil && f.ownHeader.edited:
+		p.global(f.ownHeader)
+	case f.module.whole && (f.global.edited || f.module.byInputName != nil) && f.global.body == f:
+		p.global(f.global)
+	default:
+		p.put(f.head)
+	}
+	p.put(" ")
+	p.body(f)
+}
+
+func (p *printer) body(f *Func) {
+	p.put("{\n")
 	for b := f.first; b != nil; b = b.next {
 		if b != f.first {
 			p.put("\n")
@@ -273,9 +295,14 @@ func (p *printer) operands(args []operand) {
 }
 
 func (p *printer) noteGlobal(g *Global) {
-	if g.text != "" && !slices.Contains(p.globals, g) {
-		p.globals = append(p.globals, g)
+	if !g.optional || p.noted[g] {
+		return
 	}
+	if p.noted == nil {
+		p.noted = map[*Global]bool{}
+	}
+	p.noted[g] = true
+	p.globals = append(p.globals, g)
 }
 
 func (p *printer) constant(v *Value) {
@@ -362,11 +389,7 @@ func (p *printer) aggregate(v *Value) {
 		if i > 0 {
 			p.put(", ")
 		}
-		elem := v.Elem(i)
-		if want := t.Field(i); p.dialect.TypedPointers && want.IsPointer() {
-			elem = ConstCast(BitCast, elem, want.typed())
-		}
-		p.operand(elem)
+		p.operand(p.as(v.Elem(i), t.Field(i)))
 	}
 	p.put(end)
 }
@@ -389,7 +412,11 @@ func (p *printer) expression(v *Value) {
 		if i > 0 && i == v.rare.inRangeAt {
 			p.put("inrange ")
 		}
-		p.operand(v.Arg(i))
+		arg := v.Arg(i)
+		if op == GEP && i == 0 && p.dialect.TypedPointers {
+			arg = p.as(arg, typedPointer(v.elem, arg.typ.AddrSpace()))
+		}
+		p.operand(arg)
 	}
 	if p.indices(v); op.IsCast() {
 		p.put(" to ")
@@ -403,74 +430,6 @@ func (p *printer) indices(v *Value) {
 		p.put(", ")
 		p.number(uint64(index))
 	}
-}
-
-func (p *printer) declaration(name string, signature *Type) {
-	p.put("declare ")
-	p.typ(signature.elem)
-	if p.dialect.TypedPointers {
-		signature = signature.typed()
-	}
-	p.text(" @", name, signature.text[len(signature.elem.text)+1:])
-}
-
-func (p *printer) meta(m Meta) {
-	switch n := m.node; {
-	case n == nil:
-		p.put("null")
-	case n.kind == numberedNode:
-		p.put("!")
-		p.number(uint64(m.id))
-	case n.kind == stringNode:
-		p.out = append(source.AppendEscaped(append(p.out, `!"`...), n.text), '"')
-	case n.kind == valueNode:
-		p.operand(n.value)
-	case !n.distinct && (n.kind == debugNode || !p.isUnit):
-		p.node(n)
-	case !p.isUnit:
-		p.put("<distinct>")
-	default:
-		id := p.localNode(n)
-		p.put("!")
-		p.number(uint64(id))
-	}
-}
-
-func (p *printer) node(n *node) {
-	if n.kind == debugNode {
-		p.put(n.text)
-		return
-	}
-	p.put("!{")
-	for i, elem := range n.elems {
-		if i > 0 {
-			p.put(", ")
-		}
-		p.meta(elem)
-	}
-	p.put("}")
-}
-
-// localNode defines a new node in the unit, after those that it refers to, and returns its number.
-func (p *printer) localNode(n *node) uint32 {
-	if id, ok := p.nodeIDs[n]; ok {
-		return id
-	}
-	if p.nodeIDs == nil {
-		p.nodeIDs = map[*node]uint32{}
-	}
-	number := func() { p.nodeIDs[n] = source.FirstLocalNode + uint32(len(p.nodeIDs)) }
-	outer := p.out
-	if p.out = nil; n.distinct { // it may refer to itself
-		number()
-		p.put("distinct ")
-	}
-	if p.node(n); !n.distinct {
-		number()
-	}
-	p.nodes = strconv.AppendUint(append(p.nodes, "\n!"...), uint64(p.nodeIDs[n]), 10)
-	p.nodes, p.out = append(append(p.nodes, " = "...), p.out...), outer
-	return p.nodeIDs[n]
 }
 
 // Mangled returns t as the name of an overloaded intrinsic spells it: "i32", "p0" or "v4f32".

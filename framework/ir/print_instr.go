@@ -1,5 +1,7 @@
 package ir
 
+import "cmp"
+
 func (p *printer) instruction(v *Value) {
 	if v.typ != Void {
 		p.value(v)
@@ -319,10 +321,8 @@ func (p *printer) record(r *Record) {
 		comma = ", metadata "
 		p.out = r.asCall.flags.appendTo(append(p.out, "  "...))
 		p.text("call void @llvm.dbg.", recordNames[r.kind], "(metadata ")
-		for _, g := range r.fn.added {
-			if kind, ok := recordKindOf(g); ok && kind == r.kind {
-				p.noteGlobal(g)
-			}
+		if g := r.fn.lookup(recordCallees[r.kind]); g != nil {
+			p.noteGlobal(g)
 		}
 	}
 	if r.kind == DebugLabel {
@@ -377,9 +377,12 @@ func (p *printer) recordOperands(r *Record, comma string) {
 }
 
 func (p *printer) described(v *Value) {
-	if v == nil {
+	switch {
+	case v == nil:
 		p.put("!{}")
-	} else {
+	case v.IsConst():
+		p.operand(cmp.Or(survivor(v), Poison(v.typ)))
+	default:
 		p.operand(v)
 	}
 }

@@ -2,7 +2,6 @@ package ir
 
 import (
 	"iter"
-	"slices"
 )
 
 // A RecordKind says what a [Record] tells the debugger.
@@ -19,6 +18,9 @@ const (
 )
 
 var recordNames = [...]string{"value", "declare", "assign", "label", "addr", "declare_value"}
+
+// recordCallees are the intrinsics that older releases call in place of records.
+var recordCallees = [...]string{"llvm.dbg.value", "llvm.dbg.declare", "llvm.dbg.assign", "llvm.dbg.label", "llvm.dbg.addr", "llvm.dbg.declare_value"}
 
 // A Record is debug information about a source variable or label, which stands
 // before an instruction. It is read from and printed as either #dbg_* or a call of
@@ -98,6 +100,7 @@ func (r *Record) SetArg(i int, v *Value) {
 		r.fn.changed()
 		r.args[i] = v
 		r.fn.described.add(r)
+		r.fn.touchRecord(r)
 	}
 }
 
@@ -122,13 +125,17 @@ func (r *Record) Equal(other *Record) bool {
 	return true
 }
 
-// CopyRecord inserts a copy of r, and returns it.
+// CopyRecord inserts a copy of r, and returns it. If r is of another function, set the copy's operands.
 func (b *Builder) CopyRecord(r *Record) *Record {
 	at, f := b.place(), b.block.fn
 	f.changed()
 	c := f.arena.records.one()
 	*c = *r
-	c.next, c.removed, c.args = c, false, slices.Clone(r.args)
+	c.fn, c.next, c.removed = f, c, false
+	c.args = f.arena.described.many(len(r.args))
+	copy(c.args, r.args)
+	f.hasRecords = true
+	f.touchRecord(c)
 	if at == nil {
 		b.block.save()
 		b.block.trailing = f.joinRecords(b.block.trailing, c)

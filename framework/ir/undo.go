@@ -69,6 +69,7 @@ func (v *Value) remember() {
 		}
 		if v.block != nil {
 			v.block.numbered = false
+			f.touch(v)
 		}
 	})
 }

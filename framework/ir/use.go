@@ -34,7 +34,7 @@ func (o *operand) asUse() Use {
 
 // Uses visits the uses of a local value, in no useful order. The loop may set the
 // use in hand; to make other edits to the users, collect them first. Constants
-// and globals are shared between functions, and list no uses.
+// and globals are shared between functions, and list no uses here: see [Global.Uses].
 func (v *Value) Uses() iter.Seq[Use] {
 	return func(yield func(Use) bool) {
 		for o := v.uses; o != nil; {
@@ -62,8 +62,12 @@ func (v *Value) OnlyUser() *Value {
 }
 
 // ReplaceUses makes every use of the local value v use w. If v is later removed,
-// debug records that describe it describe w.
+// debug records that describe it describe w. For a global it is [Global.ReplaceUses].
 func (v *Value) ReplaceUses(w *Value) {
+	if v.op == GlobalAddress {
+		v.Global().ReplaceUses(w)
+		return
+	}
 	if v.fn == nil || !v.typ.fits(w.typ) {
 		panic(fmt.Sprintf("ir: cannot replace %q with %q", v, w))
 	}

@@ -143,10 +143,17 @@ func (v *Value) Name() string {
 	return source.Unquote(v.name)
 }
 
-// SetName names an instruction that has a result, and returns v. It leaves any
-// other value alone. A name that is taken gets a number when the pass ends.
+// SetName names a parameter or an instruction that has a result, and returns v. A name that is
+// taken gets a number when the pass ends. In a module pass it renames a global, as
+// [Global.SetName] does. It leaves any other value alone, as that has no name.
 func (v *Value) SetName(name string) *Value {
-	if v.IsInstr() && v.typ != Void && name != v.Name() {
+	switch {
+	case v.op == GlobalAddress && v.module().whole && name != "":
+		v.Global().SetName(name)
+	case v.fn == nil || v.typ == Void || name == v.Name():
+	case v.op == Param:
+		v.fn.renameParam(v, name)
+	default:
 		v.edit()
 		v.name, v.fn.renamed = source.Quote(name), true
 	}
@@ -211,6 +218,7 @@ func (v *Value) edit() {
 	}
 	v.save()
 	v.fn.changed()
+	v.fn.touch(v)
 }
 
 // Next returns the instruction after v in its block, or nil.

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -44,8 +45,9 @@ func (f *Func) faultAt(v *Value, problem string) *Error {
 
 // A checker's methods return what is wrong with an instruction, or "".
 type checker struct {
-	f    *Func
-	args []*Value
+	f         *Func
+	args      []*Value
+	exception *Type // of the landingpads
 }
 
 func (c *checker) instruction(v *Value) string {
@@ -55,6 +57,17 @@ func (c *checker) instruction(v *Value) string {
 	if v.meta != nil {
 		if problem := checkAttachments(v); problem != "" {
 			return problem
+		}
+	}
+	if v.call != nil && (v.pos == 0 || v.call.edited) {
+		if problem := checkNewCall(v); problem != "" {
+			return problem
+		}
+	}
+	if v.op == LandingPad && c.f.Changed() {
+		c.exception = cmp.Or(c.exception, v.typ)
+		if !v.typ.fits(c.exception) {
+			return fmt.Sprintf("the function's other landingpads are of type %s", c.exception)
 		}
 	}
 	if v.flags&FastMath != 0 && (v.op == Phi || v.op == Select || v.op == Call) && !takesFastMath(v.typ) {

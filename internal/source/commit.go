@@ -47,6 +47,7 @@ type commit struct {
 	edits     []edit
 	labels    map[[2]string]string // function and old label to what now stands for the address
 	names     map[string]bool      // of globals, once a unit has brought one
+	shared    map[string]provision
 	suffixes  map[string]int
 	nodeIDs   map[string]uint32 // new nodes by their text
 	nextNode  uint32
@@ -56,29 +57,28 @@ type commit struct {
 }
 
 // Commit returns the module with units[i] in place of Funcs[i] where that is not
-// nil, and without the removed entities. Units beyond the last function are added
-// to the module. What units bring gets its final name here, in module order.
-func (m *Module) Commit(units [][]byte, removed ...Span) (Output, error) {
+// nil. What units bring gets its final name here, in module order.
+func (m *Module) Commit(units [][]byte) (Output, error) {
 	c := &commit{Module: m, labels: map[[2]string]string{}, nodeIDs: map[string]uint32{}, suffixes: map[string]int{}, nextNode: m.nodes.next}
-	for _, span := range removed {
-		c.edits = append(c.edits, edit{Span: span})
+	indexed, err := c.survey(units)
+	if err != nil {
+		return Output{}, err
 	}
 	for i, unit := range units {
 		if unit == nil {
 			continue
 		}
-		text, err := c.settle(unit)
-		if err != nil {
-			return Output{}, fmt.Errorf("result %d: %w", i, err)
+		text := bytes.TrimRight(unit, "\r\n")
+		if indexed[i] != nil {
+			text, err = c.settle(indexed[i])
+			if err != nil {
+				return Output{}, fmt.Errorf("result %d: %w", i, err)
+			}
 		}
-		if i < len(m.Funcs) {
-			f := m.Funcs[i]
-			c.edits = append(c.edits, edit{Span{int32(f.Offset), int32(f.Offset + len(f.Text))}, text})
-		} else if len(text) > 0 {
-			c.functions = append(append(c.functions, "\n\n"...), text...)
-		}
+		f := m.Funcs[i]
+		c.edits = append(c.edits, edit{Span{int32(f.Offset), int32(f.Offset + len(f.Text))}, text})
 	}
-	if len(c.edits) > 0 || len(units) > len(m.Funcs) {
+	if len(c.edits) > 0 {
 		c.insertAdditions()
 		c.relabel()
 		c.dropUseListOrders()

@@ -117,19 +117,22 @@ func intField(node, label string) int {
 
 func isNode(node, name string) bool { return strings.HasPrefix(withoutDistinct(node), "!"+name+"(") }
 
-// A location is a !DILocation, with its references as they are spelled.
-type location struct {
-	line, col        int
-	scope, inlinedAt string
+// A Location is a !DILocation, whose references to nodes are of type R.
+type Location[R comparable] struct {
+	Line, Col        int
+	Scope, InlinedAt R
 }
 
-func (l location) String() string {
-	text := fmt.Sprintf("!DILocation(line: %d", l.line)
-	if l.col != 0 {
-		text += fmt.Sprintf(", column: %d", l.col)
+// A location has its references as they are spelled.
+type location = Location[string]
+
+func spell(l location) string {
+	text := fmt.Sprintf("!DILocation(line: %d", l.Line)
+	if l.Col != 0 {
+		text += fmt.Sprintf(", column: %d", l.Col)
 	}
-	if text += ", scope: " + l.scope; l.inlinedAt != "" {
-		text += ", inlinedAt: " + l.inlinedAt
+	if text += ", scope: " + l.Scope; l.InlinedAt != "" {
+		text += ", inlinedAt: " + l.InlinedAt
 	}
 	return text + ")"
 }
@@ -138,39 +141,42 @@ func (l location) String() string {
 func (m *Module) location(ref string) location {
 	node := m.referenced(ref)
 	if !isNode(node, "DILocation") {
-		return location{scope: ref}
+		return location{Scope: ref}
 	}
 	return location{intField(node, "line"), intField(node, "column"), field(node, "scope"), field(node, "inlinedAt")}
 }
 
-// enclosing returns l as seen from each scope around it, from the inside out, through inlined calls.
-func (m *Module) enclosing(l location) (chain []location) {
-	for len(chain) < maxScopes {
-		chain = append(chain, l)
-		switch scope := m.referenced(l.scope); {
-		case scope != "" && !isNode(scope, "DISubprogram"):
-			l.scope = field(scope, "scope")
-		case m.referenced(l.inlinedAt) != "":
-			l = m.location(l.inlinedAt)
-		default:
-			return chain
+// merge returns what two locations of the module have in common.
+func (m *Module) merge(a, b location) location {
+	return MergeLocations(a, b, func(l location) (location, bool) {
+		if scope := m.referenced(l.Scope); scope != "" && !isNode(scope, "DISubprogram") {
+			l.Scope = field(scope, "scope")
+			return l, true
 		}
-	}
-	return chain
+		return m.location(l.InlinedAt), m.referenced(l.InlinedAt) != ""
+	})
 }
 
-func (m *Module) merge(a, b location) location {
-	chainA, chainB := m.enclosing(a), m.enclosing(b)
+// MergeLocations returns the nearest scope that two locations share, with the line and column if they
+// share those too. The function outward gives a location as seen from the next scope or inlined call around it, if any.
+func MergeLocations[R comparable](a, b Location[R], outward func(Location[R]) (Location[R], bool)) Location[R] {
+	enclosing := func(l Location[R]) (chain []Location[R]) {
+		for more := true; more && len(chain) < maxScopes; l, more = outward(l) {
+			chain = append(chain, l)
+		}
+		return chain
+	}
+	chainA, chainB := enclosing(a), enclosing(b)
 	i, j := len(chainA)-1, len(chainB)-1
-	for i > 0 && j > 0 && chainA[i-1].scope == chainB[j-1].scope && chainA[i-1].inlinedAt == chainB[j-1].inlinedAt {
+	for i > 0 && j > 0 && chainA[i-1].Scope == chainB[j-1].Scope && chainA[i-1].InlinedAt == chainB[j-1].InlinedAt {
 		i, j = i-1, j-1
 	}
 	common, other := chainA[i], chainB[j]
-	if common.line != other.line {
-		common.line = 0
+	if common.Line != other.Line {
+		common.Line = 0
 	}
-	if common.line == 0 || common.col != other.col {
-		common.col = 0
+	if common.Line == 0 || common.Col != other.Col {
+		common.Col = 0
 	}
 	return common
 }

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 )
@@ -35,18 +34,75 @@ type settlement struct {
 	locations map[uint32]location
 }
 
+// survey indexes the units that bring anything, and settles which of them provides each name that they share.
+// Those names come first, so that no private variable gets one of them.
+func (c *commit) survey(units [][]byte) ([]*Module, error) {
+	indexed := make([]*Module, len(units))
+	for i, text := range units {
+		if text == nil || IsBareFunc(text) {
+			continue
+		}
+		unit, err := index("", text, false)
+		if err == nil && len(unit.Entities) == 0 {
+			err = unit.ErrorAt(0, "expected a function")
+		}
+		if err == nil {
+			err = c.noteShared(unit)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("result %d: %w", i, err)
+		}
+		indexed[i] = unit
+	}
+	return indexed, nil
+}
+
+// A provision is a unit's variable or declaration that goes into the module.
+type provision struct {
+	unit *Module
+	Entity
+}
+
+func (c *commit) noteShared(unit *Module) error {
+	for _, e := range unit.Entities {
+		if e.Kind != Declare && e.Kind != Variable {
+			continue
+		}
+		c.collectNames()
+		first, shared := c.shared[e.Name]
+		switch {
+		case isPrivate(unit.At(e.Span)):
+		case shared && c.Dialect().TypedPointers && spelledType(first.unit.At(first.Span)) != spelledType(unit.At(e.Span)):
+			return fmt.Errorf("@%s and @%s add @%s with different types", first.unit.Entities[0].Name, unit.Entities[0].Name, e.Name)
+		case !c.names[e.Name], shared && first.unit.IsDeclaration(first.Entity) && !unit.IsDeclaration(e):
+			c.names[e.Name], c.shared[e.Name] = true, provision{unit, e}
+		}
+	}
+	return nil
+}
+
+// spelledType returns the type of a variable that has typed pointers, or all of a declaration.
+func spelledType(global string) string {
+	_, rest, ok := strings.Cut(strings.Replace(global, " constant ", " global ", 1), " global ")
+	if !ok {
+		return global
+	}
+	depth := 0
+	for i, c := range rest {
+		switch {
+		case strings.ContainsRune("([{<", c):
+			depth++
+		case strings.ContainsRune(")]}>", c):
+			depth--
+		case depth == 0 && (c == ',' || c == ' ' && !strings.HasPrefix(rest[i:], " (")):
+			return rest[:i]
+		}
+	}
+	return rest
+}
+
 // settle adds what a unit brings to the module, and returns its definition under the final names.
-func (c *commit) settle(text []byte) ([]byte, error) {
-	if IsBareFunc(text) {
-		return bytes.TrimRight(text, "\r\n"), nil
-	}
-	unit, err := index("", text, false)
-	if err != nil {
-		return nil, err
-	}
-	if len(unit.Entities) == 0 {
-		return nil, unit.ErrorAt(0, "expected a function")
-	}
+func (c *commit) settle(unit *Module) ([]byte, error) {
 	s := &settlement{
 		commit: c, unit: unit, renamed: map[string]string{},
 		numbers: map[uint32]uint32{}, begun: map[uint32]bool{}, locations: map[uint32]location{},
@@ -72,13 +128,11 @@ func (c *commit) settle(text []byte) ([]byte, error) {
 func (s *settlement) nameGlobals() (kept []Entity) {
 	for _, e := range s.unit.Entities {
 		if e.Kind == Declare || e.Kind == Variable {
-			s.collectNames()
 			if isPrivate(s.unit.At(e.Span)) {
 				s.renamed[e.Name] = s.freshName(e.Name)
-			} else if s.names[e.Name] {
+			} else if s.shared[e.Name] != (provision{s.unit, e}) {
 				continue
 			}
-			s.names[e.Name] = true
 		}
 		kept = append(kept, e)
 	}
@@ -87,7 +141,7 @@ func (s *settlement) nameGlobals() (kept []Entity) {
 
 func (c *commit) collectNames() {
 	if c.names == nil {
-		c.names = make(map[string]bool, len(c.Entities))
+		c.names, c.shared = make(map[string]bool, len(c.Entities)), map[string]provision{}
 		for _, e := range c.Entities {
 			if e.Kind == Define || e.Kind == Declare || e.Kind == Variable {
 				c.names[e.Name] = true
@@ -97,11 +151,7 @@ func (c *commit) collectNames() {
 }
 
 func isPrivate(global string) bool {
-	if global[0] != '@' {
-		return false
-	}
-	start := SkipSpace(global, SkipSpace(global, SkipName(global, 1))+1)
-	linkage := global[start:skipWord(global, start)]
+	linkage := linkageOf(global)
 	return linkage == "private" || linkage == "internal"
 }
 
@@ -141,7 +191,7 @@ func (s *settlement) number(local uint32) uint32 {
 	s.begun[local] = true
 	text := s.unit.nodeText(local)
 	if isMerged(text) {
-		text = s.locate(nodeRef(local)).String()
+		text = spell(s.locate(nodeRef(local)))
 	}
 	text = string(s.rewrite(text))
 	id, cyclic := s.numbers[local]

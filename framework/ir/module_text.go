@@ -1,0 +1,316 @@
+package ir
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/llpass/llpass/internal/source"
+)
+
+// Text verifies what has changed, and returns the module's text.
+func (m *Module) Text() ([]byte, error) {
+	m.mustBeWhole()
+	stale, err := m.settleUses()
+	if err != nil {
+		return nil, err
+	}
+	m.renumber()
+	if err := m.verifyChanges(); err != nil {
+		return nil, err
+	}
+	w := &writer{printer: m.newPrinter(nil), m: m}
+	w.whole = m
+	w.writeGlobals()
+	w.writeComdats()
+	w.writeMetadata(stale)
+	w.noteNames()
+	for _, line := range m.preamble {
+		w.rewrite.Preamble = append(append(w.rewrite.Preamble, '\n'), line...)
+	}
+	return m.index.Rewrite(w.rewrite)
+}
+
+// settleUses sees that nothing needs a removed global, and that whatever spells one, or one whose
+// type has changed, is printed again. It returns the numbered nodes that must be.
+func (m *Module) settleUses() (stale []uint32, err error) {
+	for _, g := range m.globals {
+		g.settleInit()
+		if !g.removed && (!g.retyped || strings.HasPrefix(g.address.name, "llvm.")) {
+			continue
+		}
+		for use := range g.Uses() {
+			switch user := use.User(); {
+			case use.Record != nil && g.successor != nil:
+			case g.removed && !use.InMetadata():
+				return nil, &Error{Msg: fmt.Sprintf("@%s has been removed, and @%s still uses it", g.address.name, user.address.name)}
+			case use.body() != nil:
+				use.body().changed()
+			case user != nil:
+				user.edited = true
+			default:
+				stale = append(stale, use.Meta.id)
+			}
+		}
+	}
+	slices.Sort(stale)
+	return slices.Compact(stale), nil
+}
+
+// renumber closes the gaps among the numbers of globals, which LLVM 14 to 17 refuse.
+func (m *Module) renumber() {
+	var numbered []*Global
+	disturbed := false
+	for i, g := range m.globals {
+		switch now := !g.removed && isNumbered(g.address.name); {
+		case now && i >= m.indexed:
+			g.rename(m.freshName(""))
+		case now:
+			numbered = append(numbered, g)
+		case i < m.indexed && isNumbered(g.inputName):
+			disturbed = true
+		}
+	}
+	if !disturbed {
+		return
+	}
+	for _, g := range numbered {
+		m.releaseName(g)
+	}
+	for i, g := range numbered {
+		g.address.name = strconv.Itoa(i)
+		m.byName[g.address.name] = g
+	}
+	clear(m.vacant)
+}
+
+func (m *Module) verifyChanges() error {
+	var changed []*Func
+	for f := range m.Funcs() {
+		if f.Changed() {
+			changed = append(changed, f)
+		}
+	}
+	// Of several faults, the first in the module is reported.
+	if err := m.each(len(changed), 4, func(_ *parser, i int) *Error {
+		changed[i].Normalize()
+		err := changed[i].verify()
+		if err == nil {
+			err = changed[i].verifyLocations()
+		}
+		if err != nil {
+			err.Offset = i
+		}
+		return err
+	}); err != nil {
+		err.Offset = 0
+		return err
+	}
+	return m.verifyGlobals()
+}
+
+// A writer prints what has changed in a whole module.
+type writer struct {
+	*printer
+	m       *Module
+	rewrite source.Rewrite
+}
+
+// take returns what has been printed since it was last called.
+func (w *writer) take() []byte {
+	const chunk = 1 << 20
+	text := slices.Clip(w.out)
+	w.out = w.out[len(w.out):]
+	if cap(w.out) < chunk/16 && len(text) > 0 {
+		w.out = make([]byte, 0, min(chunk, len(w.m.index.Text)))
+	}
+	return text
+}
+
+func (w *writer) replace(span source.Span) {
+	w.rewrite.Edits = append(w.rewrite.Edits, source.Edit{Span: span, Text: w.take()})
+}
+
+func (w *writer) writeGlobals() {
+	m := w.m
+	for _, g := range m.globals[:m.indexed] {
+		w.writeOld(g)
+	}
+	texts := map[*Global][]byte{}
+	for _, g := range m.globals[m.indexed:] {
+		if !g.removed && !g.optional {
+			w.definition(g)
+			texts[g] = w.take()
+		}
+	}
+	for i := 0; i < len(w.globals); i++ { // the optional ones that are in use
+		if g := w.globals[i]; texts[g] == nil {
+			w.definition(g)
+			texts[g] = w.take()
+		}
+	}
+	for _, g := range m.globals[m.indexed:] {
+		if text := texts[g]; text != nil && g.kind == function {
+			w.rewrite.Functions = append(append(w.rewrite.Functions, "\n\n"...), text...)
+		} else if text != nil {
+			w.rewrite.Variables = append(append(w.rewrite.Variables, '\n'), text...)
+		}
+	}
+}
+
+func (w *writer) writeOld(g *Global) {
+	f := g.body
+	switch {
+	case g.removed:
+		w.rewrite.Removed = append(w.rewrite.Removed, g.span)
+	case f != nil && f.origin == w.m.origin:
+		if g.edited {
+			w.global(g)
+			w.put(" ")
+			w.replace(source.Span{Start: g.span.Start, End: g.bodyAt})
+		}
+		if f.Changed() {
+			w.numbers = f.numbering()
+			w.body(f)
+			w.replace(source.Span{Start: g.bodyAt, End: g.span.End})
+			w.noteLabels(f)
+		}
+	case g.edited:
+		w.definition(g)
+		w.replace(g.span)
+	}
+}
+
+func (w *writer) definition(g *Global) {
+	w.global(g)
+	if f := g.body; f != nil {
+		w.put(" ")
+		w.numbers = f.numbering()
+		w.body(f)
+		w.noteLabels(f)
+	}
+}
+
+// noteLabels says what has become of the blocks of f whose addresses are taken.
+func (w *writer) noteLabels(f *Func) {
+	if len(f.taken) == 0 {
+		return
+	}
+	blocks := map[*Value]*Block{}
+	for b := range f.Blocks() {
+		blocks[b.address] = b
+	}
+	for _, address := range f.taken {
+		w.noteLabel(address, blocks[address])
+	}
+}
+
+func (w *writer) noteLabel(address *Value, b *Block) {
+	p := w.m.newPrinter(nil)
+	function := address.Arg(0).name
+	if b != nil {
+		p.text("blockaddress(@", function, ", ", b.String(), ")")
+	} else {
+		p.value(ConstCast(IntToPtr, Int(I32, 1), address.typ))
+	}
+	if w.rewrite.Labels == nil {
+		w.rewrite.Labels = map[[2]string]string{}
+	}
+	w.rewrite.Labels[[2]string{function, address.name}] = string(p.out)
+}
+
+func (w *writer) noteNames() {
+	m := w.m
+	for _, address := range m.lostBlocks {
+		if _, reused := w.rewrite.Labels[[2]string{address.Arg(0).name, address.name}]; !reused {
+			w.noteLabel(address, nil)
+		}
+	}
+	w.rewrite.Renamed = map[string]string{}
+	for _, g := range m.globals[:m.indexed] {
+		now := g
+		for now.successor != nil {
+			now = now.successor
+		}
+		if !now.removed && now.address.name != g.inputName {
+			w.rewrite.Renamed[g.inputName] = now.address.name
+		}
+	}
+}
+
+func (w *writer) writeComdats() {
+	for _, c := range w.m.comdatOrder {
+		gone, added := c.removed || c.deserted && !c.hasMembers(), c.span.End == 0
+		switch {
+		case gone && !added:
+			w.rewrite.Removed = append(w.rewrite.Removed, c.span)
+		case gone:
+		case added:
+			w.rewrite.Preamble = append(w.rewrite.Preamble, "\n$"+c.name+" = comdat "+c.kind...)
+		case c.edited:
+			w.text("$", c.name, " = comdat ", c.kind)
+			w.replace(c.span)
+		}
+	}
+}
+
+func (c *Comdat) hasMembers() bool {
+	for range c.Members() {
+		return true
+	}
+	return false
+}
+
+func (w *writer) writeMetadata(stale []uint32) {
+	m := w.m
+	for _, id := range stale {
+		n := m.tuples[id]
+		if n == nil {
+			n = m.debugFields(id)
+		}
+		span, _ := m.index.Node(id)
+		w.nodeDefinition(n)
+		w.replace(span)
+	}
+	for _, e := range m.index.Entities {
+		if e.Kind == source.NamedMeta && m.editedMeta[e.Name] {
+			w.rewrite.Removed = append(w.rewrite.Removed, e.Span)
+		}
+	}
+	w.out = make([]byte, 0, 80*len(m.newNodes))
+	for _, name := range slices.Sorted(maps.Keys(m.editedMeta)) {
+		if nodes := m.namedMeta[name]; len(nodes) > 0 {
+			w.text("!", name, " = ")
+			w.node(&node{kind: tupleNode, elems: nodes})
+			w.put("\n")
+		}
+	}
+	for i := 0; i < len(m.newNodes); i++ { // printing one may number more
+		w.put("!")
+		w.number(uint64(m.index.NextNode()) + uint64(i))
+		w.put(" = ")
+		w.nodeDefinition(m.newNodes[i])
+		w.put("\n")
+	}
+	w.rewrite.Metadata = w.out
+}
+
+// numberNode returns the number that a node which a pass has made has in the module's text.
+func (m *Module) numberNode(n *node) uint32 {
+	number := n.number
+	if n.shape == nil { // other modules may share a tuple
+		number = m.nodeNumbers[n]
+	}
+	if number == 0 {
+		m.newNodes = append(m.newNodes, n)
+		number = uint32(len(m.newNodes))
+		if n.shape != nil {
+			n.number = number
+		} else {
+			m.nodeNumbers[n] = number
+		}
+	}
+	return m.index.NextNode() + number - 1
+}
