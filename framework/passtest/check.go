@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/internal/interp/refine"
 )
 
 // A Case is a module, and the calls that a pass must not change the behaviour of.
@@ -11,7 +12,7 @@ type Case struct {
 	// IR is the text of the module.
 	IR string
 
-	// Calls are spelled as in a run line, without the result: "@f(i32 -1, ptr @table)".
+	// Calls are spelled as in a run line, without the result: "@f(i32 -1, ptr @table)", or "auto".
 	Calls []string
 
 	// Options are for the last pass, and spelled as in an options line.
@@ -39,6 +40,12 @@ type Outcome struct {
 
 	// Before and After are the instructions that the compared calls executed.
 	Before, After int64
+}
+
+func (o *Outcome) count(same refine.Outcome) {
+	o.Compared++
+	o.Before += same.Before.Instructions
+	o.After += same.After.Instructions
 }
 
 // Check runs the passes in order on a case, and makes its calls before and after

@@ -16,6 +16,7 @@ type directives struct {
 	options string
 	wants   []want
 	runs    []run
+	afters  []after
 }
 
 type want struct {
@@ -38,24 +39,45 @@ func readDirectives(file, text string) (*directives, error) {
 		if strings.HasPrefix(strings.TrimSpace(code), "define ") {
 			function = definedName(code)
 		}
-		if options, ok := strings.CutPrefix(comment, "options:"); ok {
-			d.options += " " + options
-		} else if rest, ok := strings.CutPrefix(comment, "run:"); ok {
-			call, result, _ := strings.Cut(rest, "==")
-			d.runs = append(d.runs, run{number, strings.TrimSpace(call), strings.TrimSpace(result)})
-		} else if rest, ok := strings.CutPrefix(comment, "want "); ok {
-			for rest = strings.TrimSpace(rest); rest != ""; rest = strings.TrimSpace(rest) {
-				quoted, err := strconv.QuotedPrefix(rest)
-				if err != nil {
-					return nil, fmt.Errorf("%s:%d: want takes quoted strings, not %s", file, number, rest)
-				}
-				message, _ := strconv.Unquote(quoted)
-				d.wants = append(d.wants, want{number, function, message})
-				rest = rest[len(quoted):]
-			}
+		if err := d.read(comment, number, function); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file, number, err)
 		}
 	}
 	return d, nil
+}
+
+func (d *directives) read(comment string, line int, function string) error {
+	if options, ok := strings.CutPrefix(comment, "options:"); ok {
+		d.options += " " + options
+	} else if rest, ok := strings.CutPrefix(comment, "run:"); ok {
+		call, result, _ := strings.Cut(rest, "==")
+		d.runs = append(d.runs, run{line, strings.TrimSpace(call), strings.TrimSpace(result)})
+	} else if rest, ok := strings.CutPrefix(comment, "after:"); ok {
+		a, err := readAfter(line, rest)
+		d.afters = append(d.afters, a)
+		return err
+	} else if rest, ok := strings.CutPrefix(comment, "want "); ok {
+		messages, err := quotedStrings("want", rest)
+		for _, message := range messages {
+			d.wants = append(d.wants, want{line, function, message})
+		}
+		return err
+	}
+	return nil
+}
+
+// quotedStrings reads the Go strings that follow a word.
+func quotedStrings(word, text string) (strs []string, err error) {
+	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
+		quoted, err := strconv.QuotedPrefix(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s takes quoted strings, not %s", word, text)
+		}
+		unquoted, _ := strconv.Unquote(quoted)
+		strs = append(strs, unquoted)
+		text = text[len(quoted):]
+	}
+	return strs, nil
 }
 
 func cutComment(line string) (code, comment string) {

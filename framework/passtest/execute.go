@@ -21,14 +21,10 @@ type trial struct {
 	pair   *refine.Pair
 }
 
-func (t *transformation) newTrial(maxSteps int64) (*trial, error) {
-	before, err := ir.Parse(t.name, t.input)
-	if err != nil {
-		return nil, err
-	}
-	pair := refine.NewPair(before, t.after)
+func (t *transformation) newTrial(maxSteps int64) *trial {
+	pair := refine.NewPair(t.before, t.after)
 	pair.MaxSteps = maxSteps
-	return &trial{before, pair}, nil
+	return &trial{t.before, pair}
 }
 
 // call fails if the behaviour differs, or if the interpreter lacks something.
@@ -38,7 +34,7 @@ func (t *trial) call(text string, mockSeed uint64) (refine.Outcome, error) {
 		return refine.Outcome{}, err
 	}
 	for _, arg := range call.Args {
-		if g := arg.Global(); g != nil && t.before.Global(g.Name()) == nil {
+		if g := arg.Global(); g != nil && t.before.Global(g.Name()) == nil && !isBuffer(g.Name()) {
 			return refine.Outcome{}, fmt.Errorf("%s: the module has no @%s", text, g.Name())
 		}
 	}
@@ -55,19 +51,20 @@ func (t *transformation) compareCalls(c Case, total *Outcome) error {
 	if len(c.Calls) == 0 || string(t.output) == c.IR {
 		return nil
 	}
-	trial, err := t.newTrial(cmp.Or(c.MaxSteps, defaultCaseSteps))
-	if err != nil {
-		return err
-	}
+	trial := t.newTrial(cmp.Or(c.MaxSteps, defaultCaseSteps))
 	for i, call := range c.Calls {
+		if names, ok := cutAuto(call); ok {
+			if err := t.sample(names, total); err != nil {
+				return err
+			}
+			continue
+		}
 		outcome, err := trial.call(call, uint64(i))
 		if err != nil {
 			return err
 		}
 		if outcome.Verdict == refine.Same {
-			total.Compared++
-			total.Before += outcome.Before.Instructions
-			total.After += outcome.After.Instructions
+			total.count(outcome)
 		}
 	}
 	return nil
@@ -77,21 +74,25 @@ func (d *directives) checkRuns(t *transformation) error {
 	if len(d.runs) == 0 {
 		return nil
 	}
-	trial, err := t.newTrial(runLineSteps)
-	if err != nil {
-		return err
-	}
+	trial := t.newTrial(runLineSteps)
 	var problems []error
 	for _, r := range d.runs {
-		outcome, err := trial.call(r.call, 0)
-		if err == nil {
-			err = trial.expect(r, outcome)
-		}
-		if err != nil {
+		if err := trial.checkRun(t, r); err != nil {
 			problems = append(problems, fmt.Errorf("%s:%d: %w", d.file, r.line, err))
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func (t *trial) checkRun(done *transformation, r run) error {
+	if names, ok := cutAuto(r.call); ok {
+		return done.sample(names, &Outcome{})
+	}
+	outcome, err := t.call(r.call, 0)
+	if err != nil {
+		return err
+	}
+	return t.expect(r, outcome)
 }
 
 // expect checks the result before the pass against the one that a run line gives.
@@ -102,17 +103,28 @@ func (t *trial) expect(r run, outcome refine.Outcome) error {
 		return nil
 	case before.Err != nil && (r.result != "" || before.Err.Kind != interp.Aborted):
 		return fmt.Errorf("%s before the pass: %w", r.call, before.Err)
-	case r.result == "" || r.result == before.Value.String():
+	case r.result == "":
 		return nil
 	}
-	if typ := before.Value.Type(); typ != nil && r.result != "undefined" && r.result != "aborted" {
-		constants, err := refine.ParseConstants(typ.String() + " " + r.result)
-		if err != nil {
-			return fmt.Errorf("the result of %s: %w", r.call, err)
-		}
-		if want, err := interp.Load(t.before).Constant(constants[0]); err != nil || want.String() == before.Value.String() {
-			return err
-		}
+	same, err := isSpelled(t.before, before.Value, r.result)
+	switch {
+	case err != nil:
+		return fmt.Errorf("the result of %s: %w", r.call, err)
+	case !same:
+		return fmt.Errorf("%s gives %s before the pass, not %s", r.call, before.Value, r.result)
 	}
-	return fmt.Errorf("%s gives %s before the pass, not %s", r.call, before.Value, r.result)
+	return nil
+}
+
+// isSpelled reports whether a value of a run of m is the constant that is spelled so, without its type.
+func isSpelled(m *ir.Module, got interp.Value, spelled string) (bool, error) {
+	if spelled == got.String() || got.Type() == nil || spelled == "undefined" || spelled == "aborted" {
+		return spelled == got.String(), nil
+	}
+	constants, err := refine.ParseConstants(got.Type().String() + " " + spelled)
+	if err != nil {
+		return false, err
+	}
+	want, err := interp.Load(m).Constant(constants[0])
+	return err == nil && want.String() == got.String(), err
 }

@@ -22,6 +22,24 @@
 // What follows "==" is optional. It is the result before the pass: a constant
 // without its type, "poison", "aborted", or "undefined" for undefined behaviour.
 //
+// The line "; run: auto" makes up hundreds of calls of each function that may have changed, as
+// llpass check does. "; run: auto @f @g" makes them of the functions named.
+//
+// A function pass sees what it would in a plugin: no other body, and debug nodes only if it asks.
+//
+// # What a pass adds
+//
+// An after line says what a call does once the pass has run, and compares nothing with before:
+//
+//	; after: @mean(i32 12, i32 3) == 2
+//	; after: @mean(i32 12, i32 3) calls "@on_divide(3)"
+//	; after: @mean(i32 12, i32 3) leaves @divisions == 1
+//	; after: main prints "1 division\n"
+//
+// The strings after calls are all the calls of functions that are only declared, in order. Those
+// after prints are, together, all that goes to standard output and standard error. In place of a
+// call, main stands for the whole program, with its constructors and destructors.
+//
 // # What a pass must keep
 //
 // Each call starts from fresh globals. If it was defined before the pass, then
@@ -96,6 +114,7 @@ func runFile(file string, passes []*pass.Pass, update bool) error {
 	return errors.Join(
 		expected.matchRemarks(done.remarks),
 		expected.checkRuns(done),
+		expected.checkAfters(done),
 		compareGolden(file+".golden", text, done.golden(), update),
 	)
 }

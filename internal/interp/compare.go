@@ -16,7 +16,7 @@ type snapshot struct {
 
 func (m *machine) snapshots() (written []snapshot) {
 	for _, o := range m.touched {
-		if o.writable != 0 {
+		if o.writable != 0 && !m.isNew(o.global) {
 			written = append(written, snapshot{o.String(), o.base, o.global.initial, o.bytesAt})
 		}
 	}
@@ -26,6 +26,11 @@ func (m *machine) snapshots() (written []snapshot) {
 		}
 	}
 	return written
+}
+
+// isNew reports whether g is a variable that the earlier version of the module lacks, so that no caller of that reads it.
+func (m *machine) isNew(g *global) bool {
+	return g.source != nil && m.module.Global(g.source.Name()) != nil && m.original.Global(g.source.Name()) == nil
 }
 
 // A Difference is something that one run did and an earlier one did not allow.

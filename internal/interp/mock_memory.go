@@ -85,9 +85,14 @@ func (m *machine) view(v *ir.Value, args []Value, reach Reach) (views []snapshot
 			add("what "+p.name+" points into", m.owner(p.address))
 		}
 	}
-	if reach.Other&MayRead != 0 && !m.hasExclusivePointer() {
+	if reach.Other&MayRead != 0 {
+		hidden := m.hasExclusivePointer()
 		for _, o := range m.touched {
-			if source := o.global.source; source != nil && source.Linkage() == "external" {
+			switch source := o.global.source; {
+			case source == nil || source.Linkage() != "external":
+			case hidden: // the other run may see it, if the function with that pointer is inlined there
+				views = append(views, snapshot{name: o.String()})
+			default:
 				add(o.String(), o)
 			}
 		}
