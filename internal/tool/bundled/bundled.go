@@ -7,6 +7,8 @@ import (
 	"github.com/llpass/llpass/plugins/dce"
 	"github.com/llpass/llpass/plugins/dfajt"
 	"github.com/llpass/llpass/plugins/flatten"
+	"github.com/llpass/llpass/plugins/globaldce"
+	"github.com/llpass/llpass/plugins/inline"
 	"github.com/llpass/llpass/plugins/instsimplify"
 	"github.com/llpass/llpass/plugins/irce"
 	"github.com/llpass/llpass/plugins/lcssa"
@@ -25,6 +27,8 @@ func Passes() []*pass.Pass {
 		mem2reg.Pass,
 		instsimplify.Pass,
 		dce.Pass,
+		inline.Pass,
+		globaldce.Pass,
 		dfajt.Pass,
 		loopsimplify.Pass,
 		lcssa.Pass,
