@@ -68,8 +68,9 @@ type closer struct {
 	loop *analysis.Loop
 	dom  *ir.Dominators
 
-	gates  []*ir.Block             // nil until a value escapes
-	gateOf map[*ir.Block]*ir.Block // the answers of gate
+	gates    []*ir.Block             // those below the blocks that have been searched
+	searched int                     // of the loop's blocks
+	gateOf   map[*ir.Block]*ir.Block // the answers of gate; nil until a value escapes
 	phis   map[*ir.Block]*ir.Value // by gate, for the value in hand
 	uses   []ir.Use
 	open   []*ir.Value // phis whose inputs are yet to be set
@@ -88,8 +89,8 @@ func (c *closer) close(v *ir.Value) bool {
 	if v.Type().Kind() == ir.TokenKind || slices.ContainsFunc(c.uses, func(use ir.Use) bool { return markedSlot(use.User) == v }) {
 		return false
 	}
-	if c.gates == nil {
-		c.findGates()
+	if c.gateOf == nil {
+		c.gateOf = map[*ir.Block]*ir.Block{}
 	}
 	c.phis = map[*ir.Block]*ir.Value{}
 	for _, use := range c.uses {
@@ -105,15 +106,15 @@ func (c *closer) close(v *ir.Value) bool {
 	return true
 }
 
-func (c *closer) findGates() {
-	c.gateOf = map[*ir.Block]*ir.Block{}
-	for _, b := range c.loop.Blocks() {
-		for _, child := range c.dom.Children(b) {
-			if !c.loop.Contains(child) {
-				c.gates = append(c.gates, child)
-			}
+// searchNextBlock lists the gates below one more block. Listing them all for
+// each loop of a nest would cost its size times its depth.
+func (c *closer) searchNextBlock() {
+	for _, child := range c.dom.Children(c.loop.Blocks()[c.searched]) {
+		if !c.loop.Contains(child) {
+			c.gates = append(c.gates, child)
 		}
 	}
+	c.searched++
 }
 
 // valueIn returns what stands for v in b, which v dominates.
@@ -135,14 +136,19 @@ func (c *closer) valueIn(b *ir.Block, v *ir.Value) *ir.Value {
 }
 
 // gate returns the gate that dominates b. It climbs the tree and goes through the
-// list at once, since either may be long where the other is short.
+// loop's gates at once, since either may be long where the other is short.
 func (c *closer) gate(b *ir.Block) *ir.Block {
 	found := c.gateOf[b]
-	for i, above := 0, b; found == nil; i, above = i+1, c.dom.Idom(above) {
-		if c.dom.Dominates(c.gates[i], b) {
-			found = c.gates[i]
-		} else if c.loop.Contains(c.dom.Idom(above)) {
+	for next, above := 0, b; found == nil; above = c.dom.Idom(above) {
+		switch {
+		case c.loop.Contains(c.dom.Idom(above)):
 			found = above
+		case next == len(c.gates):
+			c.searchNextBlock()
+		case c.dom.Dominates(c.gates[next], b):
+			found = c.gates[next]
+		default:
+			next++
 		}
 	}
 	c.gateOf[b] = found

@@ -101,18 +101,3 @@ func convert(ctx context.Context, input []byte, tool string) ([]byte, error) {
 	}
 	return out, nil
 }
-
-// DropAsmUseLists removes the uselistorder directives for inline assembly, which
-// LLVM prints but cannot read. It overwrites text.
-func DropAsmUseLists(text []byte) []byte {
-	directive := []byte("\nuselistorder ptr asm ")
-	for from := 0; ; {
-		i := bytes.Index(text[from:], directive)
-		if i < 0 {
-			return text
-		}
-		from += i
-		_, rest, _ := bytes.Cut(text[from+1:], []byte("\n"))
-		text = append(text[:from+1], rest...)
-	}
-}
