@@ -2,8 +2,11 @@ package analysis
 
 // Registers returns about how many integers and pointers the target can keep in registers at once.
 func (t Target) Registers() int {
-	if t.arch == x86Arch {
-		return 14
+	switch {
+	case t.arch != x86Arch:
+		return 28
+	case t.fn.Layout().WidestLegalInt() == 32:
+		return 6
 	}
-	return 28
+	return 14
 }

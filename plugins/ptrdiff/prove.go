@@ -10,9 +10,9 @@ const (
 	// proof adds up stay far below 2^31.
 	maxStep = 1 << 20
 
-	maxSteps   = 3   // that make up one move of the cursor
-	maxEffort  = 100 // questions in one proof
-	maxBlocks  = 16  // between a guard and what it guards
+	maxSteps  = 3   // that make up one move of the cursor
+	maxEffort = 100 // questions in one proof
+	maxBlocks = 16  // between a guard and what it guards
 )
 
 // A prover shows that end - p, as a signed number, is far above the least one.

@@ -61,8 +61,8 @@ type explorer struct {
 	threshold float64
 	effort    int
 
-	epoch  int32   // counts the tails that were explored
-	goneIn []int32 // by value ID: the epoch in which it needs no code
+	epoch   int32   // counts the tails that were explored
+	goneIn  []int32 // by value ID: the epoch in which it needs no code
 	constIn []int32 // by value ID: the epoch in which it is a constant
 }
 

@@ -73,7 +73,9 @@ done:
 }`
 }
 
-func (g *generator) constant() string { return g.Pick("0", "1", "2", "31", "32", "64", "127", "-128", "-64", "-1") }
+func (g *generator) constant() string {
+	return g.Pick("0", "1", "2", "31", "32", "64", "127", "-128", "-64", "-1")
+}
 
 func (g *generator) operand() string {
 	x := g.Value("load i8, ptr %%v%d", g.IntN(4)/3)

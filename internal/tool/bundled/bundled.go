@@ -3,6 +3,7 @@ package bundled
 
 import (
 	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/plugins/counters"
 	"github.com/llpass/llpass/plugins/da"
 	"github.com/llpass/llpass/plugins/dce"
 	"github.com/llpass/llpass/plugins/dfajt"
@@ -16,7 +17,10 @@ import (
 	"github.com/llpass/llpass/plugins/looprotate"
 	"github.com/llpass/llpass/plugins/loopsimplify"
 	"github.com/llpass/llpass/plugins/mem2reg"
+	"github.com/llpass/llpass/plugins/ptrdiff"
 	"github.com/llpass/llpass/plugins/simplifycfg"
+	"github.com/llpass/llpass/plugins/specialize"
+	"github.com/llpass/llpass/plugins/unhoist"
 )
 
 // Passes returns the bundled passes, in the order that llpass list shows them.
@@ -37,5 +41,9 @@ func Passes() []*pass.Pass {
 		flatten.Pass,
 		da.Pass,
 		irce.Pass,
+		specialize.Pass,
+		ptrdiff.Pass,
+		unhoist.Pass,
+		counters.Pass,
 	}
 }
