@@ -36,9 +36,6 @@ func (r *run) byPass(ctx context.Context) ([]results.Table, error) {
 		var variants []pipeline.Pipeline
 		for _, pass := range passes {
 			variant, _ := mapSteps(whole, func(steps []pipeline.Step) ([]pipeline.Step, error) { return without(steps, pass), nil })
-			if len(slices.Concat(whole.Before, whole.Middle, whole.After)) > 0 && len(variant.Middle) == 0 {
-				variant.Middle = []pipeline.Step{{Pass: "verify"}} // or a build would fall back on Steps
-			}
 			names, variants = append(names, r.Pipelines[i]+" without "+pass), append(variants, variant)
 		}
 		_, outcomes, err := r.count(ctx, names, variants)
@@ -61,10 +58,14 @@ func (r *run) byPass(ctx context.Context) ([]results.Table, error) {
 }
 
 func mapSteps(p pipeline.Pipeline, change func([]pipeline.Step) ([]pipeline.Step, error)) (_ pipeline.Pipeline, err error) {
+	hasMiddle := p.Middle != nil
 	for _, steps := range []*[]pipeline.Step{&p.Steps, &p.Before, &p.Middle, &p.After} {
 		if *steps, err = change(*steps); err != nil {
 			break
 		}
+	}
+	if hasMiddle && p.Middle == nil {
+		p.Middle = []pipeline.Step{} // or a build would fall back on Steps
 	}
 	return p, err
 }

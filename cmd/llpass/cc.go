@@ -10,6 +10,7 @@ import (
 	"reflect"
 
 	"github.com/llpass/llpass"
+	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/sys/self"
 	"github.com/llpass/llpass/internal/tool/cc"
 	"github.com/llpass/llpass/internal/tool/inspect"
@@ -84,12 +85,6 @@ var wrapperCommand = &command{
 	},
 }
 
-func init() {
-	if cc.IsRustcWrapper(os.Args[0]) {
-		os.Args = append([]string{"llpass", wrapperCommand.name, "--"}, os.Args...)
-	}
-}
-
 var stageCommand = &command{
 	name:    cc.StageCommand,
 	args:    "PLAN",
@@ -144,6 +139,17 @@ func (f *buildFlags) launcher(stderr io.Writer) (*cc.Launcher, error) {
 		l.Caveats = append(l.Caveats, fmt.Sprintf("%s belongs to another user, so it is not read; -config or LLPASS_CONFIG can name it", foreign))
 	}
 	return l, nil
+}
+
+// stepsAt returns the steps that a build runs at a stage, or for "" those that run outside a build.
+func stepsAt(p pipeline.Pipeline, stage string) ([]pipeline.Step, error) {
+	before, middle, after := p.Stages()
+	stages := map[string][]pipeline.Step{"": p.Steps, "before": before, "middle": middle, "after": after, "all": p.BuildSteps()}
+	steps, ok := stages[stage]
+	if !ok {
+		return nil, usagef("bad value %q for -stage: want before, middle, after or all", stage)
+	}
+	return steps, nil
 }
 
 // toolStatus makes llpass exit as a compiler did.

@@ -37,6 +37,7 @@ type checkFlags struct {
 	fs        *flag.FlagSet
 	selection *selection
 	host      *hostFlags
+	stage     string
 	request   check.Request
 	config    *pipeline.Config
 	options   host.Options
@@ -45,6 +46,7 @@ type checkFlags struct {
 func addCheckFlags(fs *flag.FlagSet) *checkFlags {
 	f := &checkFlags{fs: fs, selection: addSelection(fs), host: addHostFlags(fs)}
 	fs.BoolVar(&f.host.settings.VerifyEach, "verify-each", false, "parse and verify each function afresh after every step")
+	fs.StringVar(&f.stage, "stage", "", "take the steps that a build runs at this `stage`: before, middle, after, or all in turn")
 	fs.IntVar(&f.request.Inputs, "inputs", check.DefaultInputs, "call each function this `number` of times")
 	fs.Uint64Var(&f.request.Seed, "seed", 0, "pick the arguments by this `number`")
 	fs.Int64Var(&f.request.MaxSteps, "max-steps", check.DefaultProgramSteps, "give up on main after this `number` of instructions")
@@ -61,7 +63,11 @@ func (f *checkFlags) prepare(ctx context.Context, in *invocation) (h *host.Host,
 		return nil, err
 	}
 	f.config = config
-	if f.request.Steps, err = f.config.Expand(chosen.Steps); err != nil {
+	steps, err := stepsAt(chosen, f.stage)
+	if err != nil {
+		return nil, err
+	}
+	if f.request.Steps, err = f.config.Expand(steps); err != nil {
 		return nil, err
 	}
 	if f.options, err = f.host.options(f.config); err != nil {

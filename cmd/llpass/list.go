@@ -151,9 +151,17 @@ func listPipeline(w io.Writer, config *pipeline.Config, name string) {
 	}
 	p := config.Pipelines[name]
 	listHeading(w, name, notes, p.Description)
-	for i, steps := range [][]pipeline.Step{p.Steps, p.Before, p.Middle, p.After} {
+	if len(p.Steps) == 0 && len(p.BuildSteps()) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "      %s\n", cmp.Or(pipeline.Format(p.Steps), "(no steps outside a build)"))
+	before, middle, after := p.Stages()
+	if len(before)+len(middle)+len(after) == 0 {
+		fmt.Fprintln(w, "      in a build: nothing")
+	}
+	for i, steps := range [][]pipeline.Step{before, middle, after} {
 		if len(steps) > 0 {
-			fmt.Fprintf(w, "      %s%s\n", []string{"", "before: ", "middle: ", "after: "}[i], pipeline.Format(steps))
+			fmt.Fprintf(w, "      in a build, %s: %s\n", []string{"before", "middle", "after"}[i], pipeline.Format(steps))
 		}
 	}
 }

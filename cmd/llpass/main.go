@@ -14,6 +14,7 @@ import (
 
 	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/tool/cc"
 )
 
 // A command is one subcommand.
@@ -55,7 +56,11 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	proc.Exit(dispatch(proc.Interruptible(), os.Args[1:], &invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
+	args := os.Args[1:]
+	if cc.IsRustcWrapper(os.Args[0]) {
+		args = append([]string{wrapperCommand.name, "--"}, os.Args...)
+	}
+	proc.Exit(dispatch(proc.Interruptible(), args, &invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
 }
 
 // dispatch runs a command line and returns the exit status.

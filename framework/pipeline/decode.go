@@ -111,6 +111,9 @@ func (d *decoder) pipeline(path string, v any) Pipeline {
 		After:       d.steps(path+".after", t["after"]),
 		Recipe:      d.recipe(path, t),
 	}
+	if p.Middle == nil && (t["middle"] != nil || t["steps"] == nil) {
+		p.Middle = []Step{} // so that Steps do not take its place
+	}
 	if t["steps"] == nil {
 		if p.Steps = slices.Concat(p.Before, p.Middle, p.After); p.Steps == nil {
 			d.Fail(path, "a pipeline needs steps")

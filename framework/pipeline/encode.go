@@ -36,12 +36,16 @@ func (c *Config) Encode() []byte {
 		if p.Description != "" {
 			fmt.Fprintf(&b, "description = %s\n", tomlString(p.Description))
 		}
+		implied := len(p.Steps) > 0 && p.Middle != nil && reflect.DeepEqual(p.Steps, slices.Concat(p.Before, p.Middle, p.After))
 		if len(p.Steps) == 0 {
 			b.WriteString("steps = []\n")
-		} else if !reflect.DeepEqual(p.Steps, slices.Concat(p.Before, p.Middle, p.After)) { // which a reader assumes
+		} else if !implied {
 			writeSteps(&b, "steps", p.Steps)
 		}
 		writeSteps(&b, "before", p.Before)
+		if p.Middle != nil && len(p.Middle) == 0 && !implied {
+			b.WriteString("middle = []\n")
+		}
 		writeSteps(&b, "middle", p.Middle)
 		writeSteps(&b, "after", p.After)
 		writeRecipe(&b, tomlKey(name), p.Recipe)

@@ -56,15 +56,16 @@ type Pipeline struct {
 	// Before, Middle and After, in that order.
 	Steps []Step
 	// Before, Middle and After place steps around LLVM's optimiser in a build.
+	// A nil Middle stands for Steps, and an empty one for none.
 	Before, Middle, After []Step
 	Recipe                Recipe
 }
 
 // Stages returns the steps that a build runs before, in the middle of and
-// after LLVM's optimiser. When p places none, its Steps run in the middle.
+// after LLVM's optimiser. Steps run in the middle unless Middle is given.
 func (p Pipeline) Stages() (before, middle, after []Step) {
-	if len(p.Before)+len(p.Middle)+len(p.After) == 0 {
-		return nil, p.Steps, nil
+	if p.Middle == nil {
+		return p.Before, p.Steps, p.After
 	}
 	return p.Before, p.Middle, p.After
 }

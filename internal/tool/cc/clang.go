@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,10 @@ func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) 
 		return nil, err
 	}
 	line := parseCommandLine(words)
+	checked := p.stem(cache)
+	if line.hasPrefix(pluginFlag + checked) { // as when llpass cc is both the compiler and its launcher
+		return command, nil
+	}
 	c, err := identifyClang(ctx, cache, line.compiler())
 	if err != nil {
 		return nil, err
@@ -50,12 +55,9 @@ func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) 
 	if err := p.fitTo(ctx, cache, c); err != nil {
 		return nil, err
 	}
-	hook, err := p.install(p.stem(cache))
+	hook, err := p.install(checked + "-" + digest(*p))
 	if err != nil {
 		return nil, err
-	}
-	if line.has(pluginFlag + hook) { // as when llpass cc is both the compiler and its launcher
-		return command, nil
 	}
 	var dependencies []string
 	if line.writesDependencies() {
@@ -104,19 +106,26 @@ func (l *Launcher) refuse(line *commandLine, obstacle string) error {
 	return nil
 }
 
-// The driver takes these in all its modes, and then does not warn when a command only links.
 const (
-	startFlags = "--start-no-unused-arguments"
-	endFlags   = "--end-no-unused-arguments"
-	pluginFlag = "-fpass-plugin="
+	startFlags     = "--start-no-unused-arguments"
+	endFlags       = "--end-no-unused-arguments"
+	pluginFlag     = "-fpass-plugin="
+	dependencyFlag = "-fdepfile-entry="
 )
 
+// clangFlags returns flags that the driver takes in all its modes, with no warning when a command only links.
 func clangFlags(hook string, dependencies []string) []string {
 	flags := []string{startFlags, "-Xclang", pluginFlag + hook}
 	for _, path := range dependencies {
-		flags = append(flags, "-Xclang", "-fdepfile-entry="+path)
+		flags = append(flags, "-Xclang", dependencyFlag+path)
 	}
 	return append(flags, endFlags)
+}
+
+// ownFlags matches what clang records of clangFlags, given patterns for the gap between words and for a word.
+func ownFlags(gap, word string) *regexp.Regexp {
+	xclang := gap + "-Xclang" + gap
+	return regexp.MustCompile(xclang + pluginFlag + word + `/llpass-[0-9a-f-]+\.so(?:` + xclang + dependencyFlag + word + ")*")
 }
 
 // dependencies returns the files that a dependency file should list beside the headers.
@@ -155,5 +164,5 @@ func tidyDatabaseEntry(path string) error {
 	if err != nil {
 		return files.ReadError(path, err)
 	}
-	return files.WriteBytes(path, withoutOwnFlags(entry, `", "`))
+	return files.WriteBytes(path, ownFlags(`", "`, `(?:\\.|[^"])*`).ReplaceAll(entry, nil))
 }

@@ -88,7 +88,7 @@ func splitWords(text string) []string {
 	text = strings.TrimPrefix(text, "\ufeff") + "\n"
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
-		case c == '\\':
+		case c == '\\' && text[i+1] != '\n':
 			i++
 			word = append(word, text[i])
 		case c == quote:

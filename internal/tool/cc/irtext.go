@@ -72,22 +72,9 @@ func stringAfter(module []byte, key string) string {
 	}
 }
 
-// dropOwnFlags makes the command lines that a module records the user's own.
-func dropOwnFlags(module []byte) []byte {
+// withoutOwnFlags makes the command lines that a module records the user's own.
+func withoutOwnFlags(module []byte) []byte {
 	metadata := max(0, bytes.Index(module, []byte("\n!")))
-	return slices.Concat(module[:metadata], withoutOwnFlags(module[metadata:], " "))
-}
-
-// withoutOwnFlags removes what clangFlags adds from each command line in text, whose words are joined by separator.
-func withoutOwnFlags(text []byte, separator string) []byte {
-	start := []byte(separator + startFlags + separator + "-Xclang" + separator + pluginFlag)
-	var kept []byte
-	for {
-		head, own, _ := bytes.Cut(text, start)
-		_, rest, found := bytes.Cut(own, []byte(separator+endFlags))
-		if !found {
-			return append(kept, text...)
-		}
-		kept, text = append(kept, head...), rest
-	}
+	own := ownFlags(" ", `(?:\\\\ |[^ "])*`) // a blank within a word follows a backslash
+	return slices.Concat(module[:metadata], own.ReplaceAll(module[metadata:], nil))
 }

@@ -133,10 +133,21 @@ func TestCargo(t *testing.T) {
 	p.expect("cargo run --release", "HUNDREDS: 4 2")
 }
 
+func TestCargoKeepsTheUsersWrapper(t *testing.T) {
+	p := newCargoProject(t)
+	p.configure(`steps = [{ pass = "halve", functions = "hundreds" }]`)
+	p.write("theirs", "#!/bin/sh\necho \"$@\" >> \"$0.log\"\nexec \"$@\"\n")
+	p.env = append(p.env, "XDG_CACHE_HOME="+filepath.Join(t.TempDir(), "Doe, Jane"))
+	p.expect(`mkdir .cargo; printf '[build]\nrustc-wrapper = "./theirs"\n' > .cargo/config.toml
+		cd src; llpass cargo -pass-remarks-output=r.yaml run --release; cat ../theirs.log r.yaml`, "HUNDREDS: 8 2", "-Zllvm-plugins", "# module")
+	p.expect(`sed -i '1i #![feature(never_type)]' words/src/lib.rs; ! llpass cargo -pass-remarks-output=src/r.yaml build --release -p words`, "never_type")
+}
+
 func TestCargoProfiles(t *testing.T) {
 	p := newCargoProject(t)
 	p.configure(`steps = [{ pass = "halve", functions = "hundreds" }]`)
 	p.expect("llpass cargo run --profile=fat", "HUNDREDS: 8 2")
+	p.expect("CARGO_PROFILE_RELEASE_LTO=thin llpass cargo run --release", "HUNDREDS: 8 2")
 	p.expect("llpass cargo run", "HUNDREDS: 4 2", "the pipeline does not run; try --release")
 
 	p.write("main.c", "#include <stdio.h>\nunsigned hundreds(unsigned);\nint main(void) { printf(\"C: %u\", hundreds(400)); }\n")

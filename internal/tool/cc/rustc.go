@@ -64,7 +64,7 @@ func WrapRustc(ctx context.Context, wrapper string, words []string, stdout, stde
 	if err := p.fitTo(ctx, cache, c); err != nil {
 		return nil, err
 	}
-	hook, err := p.install(p.stem(cache))
+	hook, err := p.install(stem + "-" + digest(*p))
 	if err != nil {
 		return nil, err
 	}

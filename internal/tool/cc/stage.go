@@ -95,7 +95,7 @@ func (s *server) serve(ctx context.Context, stage, level int) (answer string, er
 	s.served++
 	mustReplace := s.AlwaysReplace
 	if s.FlagsAreKept && s.served == 1 {
-		text, mustReplace = dropOwnFlags(text), true
+		text, mustReplace = withoutOwnFlags(text), true
 	}
 
 	source := sourceOf(text)

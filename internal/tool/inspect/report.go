@@ -57,13 +57,18 @@ func (in *Inspector) Report(result *host.Result) error {
 		return err
 	}
 	return files.Write(in.RemarksFile, func(w io.Writer) error {
-		for _, r := range result.Remarks {
-			if in.Saved == nil || in.Saved.MatchString(r.Pass) {
-				writeYAML(w, r)
-			}
-		}
+		in.WriteRemarks(w, result.Remarks)
 		return nil
 	})
+}
+
+// WriteRemarks writes the remarks that the settings save, in LLVM's YAML.
+func (s *Settings) WriteRemarks(w io.Writer, remarks []host.Remark) {
+	for _, r := range remarks {
+		if s.Saved == nil || s.Saved.MatchString(r.Pass) {
+			writeYAML(w, r)
+		}
+	}
 }
 
 func writeTimes(w io.Writer, t host.Times) {

@@ -214,5 +214,10 @@ void enrol(PassBuilder &builder) {
 } // namespace hook
 
 extern "C" PluginInfo llvmGetPassPluginInfo() {
-  return {LLVM_MAJOR < 22 ? 1 : 2, "llpass", "1", hook::enrol};
+  PluginInfo info{};
+  info.api = LLVM_MAJOR < 22 ? 1 : 2;
+  info.name = "llpass";
+  info.version = "1";
+  info.enrol = hook::enrol;
+  return info;
 }

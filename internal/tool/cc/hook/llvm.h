@@ -137,7 +137,7 @@ struct PluginInfo {
   const char *name, *version;
   void (*enrol)(PassBuilder &);
 #if LLVM_MAJOR >= 22
-  void *beforeCodeGen = nullptr;
+  void *beforeCodeGen;
 #endif
 };
 
