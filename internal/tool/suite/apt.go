@@ -26,10 +26,13 @@ type apt struct {
 	failure error
 }
 
-// aptConfig drops the system's hooks, which write to the system's folders.
+// aptConfig drops the system's hooks, which write to the system's folders, and the indexes that are of no use here.
 const aptConfig = `#clear APT::Update::Pre-Invoke;
 #clear APT::Update::Post-Invoke;
 #clear APT::Update::Post-Invoke-Success;
+#clear Acquire::IndexTargets::deb::DEP-11;
+#clear Acquire::IndexTargets::deb::CNF;
+#clear Acquire::IndexTargets::deb::Contents-deb;
 Acquire::Languages "none";
 APT::Sandbox::User "root";
 `
@@ -40,8 +43,8 @@ func (a *apt) close() {
 	}
 }
 
-// upstreamArchive returns the path of a source package's original archive, without Debian's patches, or "".
-func (a *apt) upstreamArchive(ctx context.Context, name string) string {
+// fetch returns the path of this system's release of an archive, or "".
+func (a *apt) fetch(ctx context.Context, archive *Archive) string {
 	if _, err := exec.LookPath("apt-get"); err != nil {
 		return ""
 	}
@@ -52,22 +55,27 @@ func (a *apt) upstreamArchive(ctx context.Context, name string) string {
 	if !a.ready {
 		return ""
 	}
-	path, err := a.download(ctx, name)
+	path, err := a.download(ctx, archive)
 	if a.failure == nil {
 		a.failure = err
 	}
 	return path
 }
 
-func (a *apt) download(ctx context.Context, name string) (string, error) {
-	if err := a.get(ctx, "source", "--download-only", "--only-source", name); err != nil {
+func (a *apt) download(ctx context.Context, archive *Archive) (string, error) {
+	name := archive.Debian
+	command, ending := []string{"source", "--download-only", "--only-source", name}, `\.orig\.tar\.\w+$` // without Debian's patches
+	if archive.isCrate {
+		command, ending = []string{"download", name}, `\.deb$`
+	}
+	if err := a.get(ctx, command...); err != nil {
 		return "", err
 	}
 	entries, err := os.ReadDir(a.dir)
 	if err != nil {
 		return "", err
 	}
-	original := regexp.MustCompile(`^` + regexp.QuoteMeta(name) + `_.*\.orig\.tar\.\w+$`)
+	original := regexp.MustCompile(`^` + regexp.QuoteMeta(name) + `_.*` + ending)
 	for _, entry := range entries {
 		if original.MatchString(entry.Name()) {
 			return filepath.Join(a.dir, entry.Name()), nil
@@ -114,7 +122,7 @@ func (a *apt) get(ctx context.Context, args ...string) error {
 	return nil
 }
 
-// writeSourceLists copies the distribution's own lists of mirrors to dir, asking for sources in place of binaries.
+// writeSourceLists copies the distribution's own lists of mirrors to dir, asking for sources too.
 func writeSourceLists(ctx context.Context, dir string) error {
 	said, err := proc.Command(ctx, "sh", "-c",
 		`eval "$(apt-config shell list Dir::Etc::SourceList/f parts Dir::Etc::SourceParts/d)"; printf '%s\n%s' "$list" "$parts"`).Output()
@@ -122,7 +130,7 @@ func writeSourceLists(ctx context.Context, dir string) error {
 		return fmt.Errorf("apt-config failed: %w", err)
 	}
 	list, parts, _ := strings.Cut(string(said), "\n")
-	kind := regexp.MustCompile(`(?mi)^[ \t]*deb(-src)?[ \t]|^Types:.*`)
+	oneLine, stanza := regexp.MustCompile(`(?m)^[ \t]*deb([ \t].*)`), regexp.MustCompile(`(?mi)^Types:.*`)
 	for name, path := range map[string]string{
 		"main.list":      list,
 		"debian.sources": filepath.Join(parts, "debian.sources"),
@@ -132,11 +140,9 @@ func writeSourceLists(ctx context.Context, dir string) error {
 		if err != nil {
 			continue // each system has only some
 		}
-		wanted := "Types: deb-src"
-		if name == "main.list" {
-			wanted = "deb-src "
-		}
-		if err := os.WriteFile(filepath.Join(dir, name), kind.ReplaceAllLiteral(text, []byte(wanted)), 0o600); err != nil {
+		text = oneLine.ReplaceAll(text, []byte("deb$1\ndeb-src$1"))
+		text = stanza.ReplaceAllLiteral(text, []byte("Types: deb deb-src"))
+		if err := os.WriteFile(filepath.Join(dir, name), text, 0o600); err != nil {
 			return err
 		}
 	}

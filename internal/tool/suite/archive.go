@@ -34,6 +34,8 @@ type Archive struct {
 
 	// anyRelease accepts the release that this system's Debian package has, which apt checks.
 	anyRelease bool
+	// isCrate says that it is Debian's binary package of a crate's sources.
+	isCrate bool
 	cached     string // its path, once it is fetched
 }
 
@@ -80,7 +82,7 @@ func (a *Archive) describe() string {
 	origin := ""
 	switch {
 	case a.anyRelease:
-		origin = ", from Debian 12's source package " + a.Debian
+		origin = ", from Debian 12's package " + a.Debian
 	case a.Debian != "":
 		origin = ", from Debian's source package " + a.Debian
 	}
@@ -92,7 +94,9 @@ func (c *cache) open() error {
 	if err != nil {
 		return fmt.Errorf("there is no folder to keep archives in: %w", err)
 	}
-	c.dir = filepath.Join(home, "llpass", "archives")
+	if c.dir, err = filepath.Abs(filepath.Join(home, "llpass", "archives")); err != nil {
+		return err
+	}
 	return os.MkdirAll(c.dir, 0o777)
 }
 
@@ -181,7 +185,7 @@ func (c *cache) fromDebian(ctx context.Context, a *Archive) error {
 	if kept, _ := os.ReadDir(others); len(kept) > 0 && a.anyRelease {
 		return c.substitute(a, filepath.Join(others, kept[0].Name()))
 	}
-	got := c.apt.upstreamArchive(ctx, a.Debian)
+	got := c.apt.fetch(ctx, a)
 	if got == "" {
 		return ctx.Err()
 	}
@@ -219,14 +223,28 @@ func (p *Program) Unpack(ctx context.Context, dir string) error {
 	return os.CopyFS(dir, p.Embedded)
 }
 
+// extract unpacks the whole archive in dir.
+func (a *Archive) extract(ctx context.Context, dir string) error {
+	script := `tar -x --no-same-owner -f "$0"`
+	if a.isCrate {
+		script = `ar x "$0"; tar -x --no-same-owner -f data.tar*; mv usr/share/cargo/registry/*/ crate; rm -r usr debian-binary *.tar*`
+	}
+	cmd := proc.Command(ctx, "sh", "-ec", script, a.cached)
+	cmd.Dir = dir
+	if said, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %.1000q", err, bytes.TrimSpace(said))
+	}
+	return nil
+}
+
 func (a *Archive) unpack(ctx context.Context, dir string) error {
 	whole, remove, err := proc.ScratchIn(dir) // beside its goal, so that files can be moved
 	if err != nil {
 		return err
 	}
 	defer remove()
-	if said, err := proc.Command(ctx, "tar", "-x", "--no-same-owner", "-f", a.cached, "-C", whole).CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %.1000q", err, bytes.TrimSpace(said))
+	if err := a.extract(ctx, whole); err != nil {
+		return err
 	}
 	// A root keeps the archive's links from leading anywhere else.
 	root, err := os.OpenRoot(dir)
