@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -13,42 +12,30 @@ import (
 	"github.com/llpass/llpass/internal/tool/results"
 )
 
-// visible is the least change that does not print as 0.00%.
-const visible = 0.00005
-
-// byPass returns, for each pipeline but the baseline, what leaving out each of its passes costs.
+// byPass returns, for each build but the baseline, what leaving out each of its passes costs.
 func (r *run) byPass(ctx context.Context) ([]results.Table, error) {
 	var tables []results.Table
-	for i := min(1, len(r.pipelines)-1); i < len(r.pipelines); i++ {
-		whole, err := mapSteps(r.pipelines[i], r.Host.Config.Expand)
+	for _, whole := range r.columns[min(1, len(r.columns)-1):] {
+		passes, lesser, err := r.leaveOutEach(whole)
 		if err != nil {
 			return nil, err
 		}
-		used := whole.Steps
-		if r.builds[i][0].Kind == measure.AsExecutable {
-			used = slices.Concat(whole.Stages())
-		}
-		passes := passesIn(nil, used)
 		if len(passes) == 0 {
 			continue
 		}
-		var names []string
-		var variants []pipeline.Pipeline
-		for _, pass := range passes {
-			variant, _ := mapSteps(whole, func(steps []pipeline.Step) ([]pipeline.Step, error) { return without(steps, pass), nil })
-			names, variants = append(names, r.Pipelines[i]+" without "+pass), append(variants, variant)
+		if err := r.build(ctx, lesser); err != nil {
+			return nil, err
 		}
-		_, outcomes, err := r.count(ctx, names, variants)
-		if err != nil {
+		if err := r.count(ctx, lesser, "counting without each pass", false); err != nil {
 			return nil, err
 		}
 		table := results.Table{
-			Metric: results.ByPass, Title: "executed instructions when " + r.Pipelines[i] + " leaves out a pass (geomean)",
-			Unit: results.Executed, Exact: true, Columns: []string{r.Pipelines[i], "without"},
+			Metric: results.ByPass, Title: "executed instructions when " + whole.Label + " leaves out a pass (geomean)",
+			Unit: results.Executed, Exact: true, Columns: []string{whole.Label, "without"},
 		}
-		for k, pass := range passes {
-			row := results.ExactRow(pass, geomean(r.outcomes[i]), geomean(outcomes[k]))
-			row.Note = r.mostChanged(r.outcomes[i], outcomes[k])
+		for i, pass := range passes {
+			row := results.ExactRow(pass, geomean(whole), geomean(lesser[i]))
+			row.Note = r.mostChanged(whole, lesser[i])
 			table.Rows = append(table.Rows, row)
 		}
 		slices.SortStableFunc(table.Rows, func(a, b results.Row) int { return cmp.Compare(b.Cells[1].Value, a.Cells[1].Value) })
@@ -57,9 +44,40 @@ func (r *run) byPass(ctx context.Context) ([]results.Table, error) {
 	return tables, nil
 }
 
+// leaveOutEach returns the passes that a column ran, and for each a column that lacks it.
+func (r *run) leaveOutEach(c *column) (passes []string, lesser []*column, err error) {
+	whole, err := mapSteps(c.Variant.Pipeline, r.Host.Config.Expand)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, cell := range c.cells {
+		passes = passesIn(passes, stepsFor(cell.build.Kind, whole))
+	}
+	for _, pass := range passes {
+		p, _ := mapSteps(whole, func(steps []pipeline.Step) ([]pipeline.Step, error) { return without(steps, pass), nil })
+		other := &column{Spec: c.Spec}
+		other.Label += " without " + pass
+		other.Variant.Pipeline = p
+		lesser = append(lesser, other)
+	}
+	return passes, lesser, nil
+}
+
+func stepsFor(kind measure.Kind, p pipeline.Pipeline) []pipeline.Step {
+	if kind == measure.AsModule {
+		return p.Steps
+	}
+	return p.BuildSteps()
+}
+
 func mapSteps(p pipeline.Pipeline, change func([]pipeline.Step) ([]pipeline.Step, error)) (_ pipeline.Pipeline, err error) {
 	hasMiddle := p.Middle != nil
-	for _, steps := range []*[]pipeline.Step{&p.Steps, &p.Before, &p.Middle, &p.After} {
+	lists := []*[]pipeline.Step{&p.Steps, &p.Before, &p.Middle, &p.After}
+	p.Recipe.Files = slices.Clone(p.Recipe.Files)
+	for i := range p.Recipe.Files {
+		lists = append(lists, &p.Recipe.Files[i].Middle, &p.Recipe.Files[i].After)
+	}
+	for _, steps := range lists {
 		if *steps, err = change(*steps); err != nil {
 			break
 		}
@@ -98,65 +116,22 @@ func without(steps []pipeline.Step, pass string) []pipeline.Step {
 	return kept
 }
 
-func geomean(outcomes []*measure.Outcome) float64 {
+func geomean(c *column) float64 {
 	var counts []float64
-	for _, outcome := range outcomes {
-		counts = append(counts, float64(outcome.Instructions))
+	for _, cell := range c.cells {
+		counts = append(counts, float64(cell.outcomes[0].Instructions))
 	}
 	return results.Geomean(counts)
 }
 
 // mostChanged names the program whose count differs most, if there are several.
-func (r *run) mostChanged(from, to []*measure.Outcome) string {
-	note, most := "", visible
+func (r *run) mostChanged(from, to *column) string {
+	note, most := "", results.Visible
 	for j, p := range r.programs {
-		ratio := float64(to[j].Instructions) / float64(from[j].Instructions)
+		ratio := float64(to.cells[j].outcomes[0].Instructions) / float64(from.cells[j].outcomes[0].Instructions)
 		if size := math.Abs(math.Log(ratio)); size > most && len(r.programs) > 1 {
 			note, most = fmt.Sprintf("most in %s, %+.2f%%", p.Name, (ratio-1)*100), size
 		}
 	}
 	return note
-}
-
-// byFunction returns a table of the functions that changed their program's count most.
-func (r *run) byFunction() []results.Table {
-	type mover struct {
-		row   results.Row
-		share float64 // of the program's baseline
-	}
-	var movers []mover
-	for j, p := range r.programs {
-		ran := map[string]measure.Cost{}
-		for i := range r.pipelines {
-			maps.Copy(ran, r.outcomes[i][j].Functions)
-		}
-		for _, function := range slices.Sorted(maps.Keys(ran)) {
-			var counts []float64
-			share := 0.0
-			for i := range r.pipelines {
-				counts = append(counts, float64(r.outcomes[i][j].Functions[function].Instructions))
-				if s := (counts[i] - counts[0]) / float64(r.outcomes[0][j].Instructions); math.Abs(s) > math.Abs(share) {
-					share = s
-				}
-			}
-			if math.Abs(share) >= visible {
-				row := results.ExactRow(p.Name+": "+function, counts...)
-				row.Note = fmt.Sprintf("%+.2f%% of %s", share*100, p.Name)
-				movers = append(movers, mover{row, math.Abs(share)})
-			}
-		}
-	}
-	if len(movers) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(movers, func(a, b mover) int { return cmp.Compare(b.share, a.share) })
-	const most = 15
-	table := results.Table{
-		Metric: results.ByFunction, Title: "executed instructions in the functions that changed most",
-		Unit: results.Executed, Exact: true, Columns: r.Pipelines,
-	}
-	for _, m := range movers[:min(most, len(movers))] {
-		table.Rows = append(table.Rows, m.row)
-	}
-	return []results.Table{table}
 }

@@ -1,5 +1,5 @@
-// Package bench compares pipelines by executed instructions, code size and
-// compile time. It is what "llpass bench" is made of; docs/benchmarking.md
+// Package bench compares pipelines and builds by executed instructions, cycles,
+// code size and compile time. It is what "llpass bench" is made of; docs/benchmarking.md
 // describes the programs that it takes and how it measures them.
 package bench
 
@@ -8,16 +8,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/llpass/llpass"
 	"github.com/llpass/llpass/framework/host"
-	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/sys/proc"
-	"github.com/llpass/llpass/internal/sys/self"
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/results"
 	"github.com/llpass/llpass/internal/tool/suite"
@@ -28,9 +25,15 @@ type Options struct {
 	// Pipelines names the pipelines, starting with the baseline. The default is
 	// "none" and the configuration's default.
 	Pipelines []string
-	// Files are modules, C, C++ and Rust sources, folders of those, and TOML
-	// suites. The default is [Programs].
+	// Builds describes builds as the -build flag does, such as "clang-19 -O3 profile".
+	// Each that names no pipeline is measured with each of Pipelines, which with
+	// several builds is by default only "none".
+	Builds []string
+	// Files are modules, C, C++ and Rust sources, folders of those, TOML suites, and
+	// "real" for the published projects. The default is [Programs].
 	Files []string
+	// Only, unless empty, holds names or patterns of the programs to measure.
+	Only []string
 	// Args are the arguments of the programs that no suite describes.
 	Args []string
 
@@ -43,7 +46,7 @@ type Options struct {
 
 	// Counter is "interp" or "native" for IR instructions, and "machine", "perf" or
 	// "valgrind" for machine instructions. The default is "interp", or "machine"
-	// if a program has a build command.
+	// if a program has a build command, or a build a compiler, flags or a profile.
 	Counter string
 	// Hosts is a file of ssh logins, as GNU parallel reads it, that do the counting.
 	Hosts string
@@ -61,82 +64,53 @@ type Options struct {
 	Progress func(stage string, done, total int)
 }
 
-// A run is one comparison under way. Its tables are indexed by pipeline, then program.
+// A run is one comparison under way.
 type run struct {
 	Options
-	meter     *measure.Meter
-	pipelines []pipeline.Pipeline
-	programs  []*suite.Program
-	sets      []*results.Set
-	builds    [][]*measure.Build
-	outcomes  [][]*measure.Outcome
+	programs []*suite.Program
+	columns  []*column // the baseline first
+	meter    *measure.Meter
 }
 
-// Run measures each program under each pipeline. It fails if a program's output
-// or exit status is not what is expected, or differs from the baseline's.
+// Run measures each program in each build. It fails if a program's output or
+// exit status is not what is expected, or differs from the baseline's.
 func Run(ctx context.Context, options Options) (*Results, error) {
-	r := &run{Options: options}
-	if err := r.prepare(ctx); err != nil {
+	r := &run{Options: options.withDefaults()}
+	if err := r.load(); err != nil {
+		return nil, err
+	}
+	if err := r.start(ctx); err != nil {
 		return nil, err
 	}
 	defer r.meter.Close()
-	for _, p := range r.pipelines {
-		if err := r.meter.Host().Check(ctx, slices.Concat(p.Steps, p.Before, p.Middle, p.After)); err != nil {
-			return nil, err
-		}
-	}
-
-	var err error
-	if r.builds, r.outcomes, err = r.count(ctx, r.Pipelines, r.pipelines); err != nil {
+	if err := r.build(ctx, r.columns); err != nil {
 		return nil, err
 	}
-	r.recordCounts()
+	if err := r.countUntilSure(ctx); err != nil {
+		return nil, err
+	}
+	r.record()
 	if err := r.sample(ctx); err != nil {
 		return nil, err
 	}
-	for _, set := range r.sets {
-		set.Config = r.meter.Settings()
-		maps.Copy(set.Config, r.builds[0][0].Compilers)
-		set.Config["llpass"] = self.Version()
-	}
-	comparison, err := results.Compare(r.sets)
-	if err != nil {
-		return nil, err
-	}
-	comparison.Notes = append(comparison.Notes, r.notes()...)
-	if r.ByPass {
-		tables, err := r.byPass(ctx)
-		if err != nil {
-			return nil, err
-		}
-		comparison.Tables = append(comparison.Tables, tables...)
-	}
-	if r.ByFunction {
-		comparison.Tables = append(comparison.Tables, r.byFunction()...)
-	}
-	return &Results{sets: r.sets, comparison: comparison}, nil
+	return r.compare(ctx)
 }
 
-func (r *run) prepare(ctx context.Context) (err error) {
-	if r.Host.Config == nil {
-		r.Host.Config = llpass.Stock()
+func (o Options) withDefaults() Options {
+	if o.Host.Config == nil {
+		o.Host.Config = llpass.Stock()
 	}
-	if r.Progress == nil {
-		r.Progress = func(string, int, int) {}
+	if o.Progress == nil {
+		o.Progress = func(string, int, int) {}
 	}
-	if len(r.Pipelines) == 0 {
-		r.Pipelines = slices.Compact([]string{"none", r.Host.Config.Default})
-	}
-	r.Samples = cmp.Or(r.Samples, 10)
-	for i, name := range r.Pipelines {
-		if slices.Contains(r.Pipelines[:i], name) {
-			return fmt.Errorf("pipeline %q is given twice", name)
-		}
-		p, err := r.Host.Config.Lookup(name)
-		if err != nil {
-			return err
-		}
-		r.pipelines, r.sets = append(r.pipelines, p), append(r.sets, &results.Set{Label: name})
+	o.Samples = cmp.Or(o.Samples, 10)
+	return o
+}
+
+// load finds the programs, and the builds to compare.
+func (r *run) load() (err error) {
+	if r.columns, err = r.chooseColumns(); err != nil {
+		return err
 	}
 	switch {
 	case len(r.Files) > 0:
@@ -149,121 +123,109 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	r.programs, err = suite.Pick(r.programs, r.Only)
+	return err
+}
+
+func (r *run) start(ctx context.Context) (err error) {
+	if slices.ContainsFunc(r.columns, func(c *column) bool { return c.ChangesCompiler() }) {
+		r.Counter = cmp.Or(r.Counter, measure.Machine)
+	}
+	if slices.ContainsFunc(r.programs, func(p *suite.Program) bool { return p.Archives != nil }) {
+		r.Progress("fetching sources", 0, 1)
+	}
 	r.meter, err = measure.New(ctx, r.programs, measure.Options{
 		Host: r.Host, Llpass: r.Llpass, Counter: r.Counter, Hosts: r.Hosts, Timeout: r.RunTimeout, ByFunction: r.ByFunction,
 	})
 	return err
 }
 
-// count builds and runs every program under each of pipelines, and checks what it does.
-func (r *run) count(ctx context.Context, names []string, pipelines []pipeline.Pipeline) ([][]*measure.Build, [][]*measure.Outcome, error) {
-	n := len(r.programs)
-	blame := func(i int, err error) error {
-		if err == nil {
-			return nil
+// build builds every program for each of columns.
+func (r *run) build(ctx context.Context, columns []*column) error {
+	for _, c := range columns {
+		p := c.Variant.Pipeline
+		if err := r.meter.Host().Check(ctx, slices.Concat(p.Steps, p.BuildSteps())); err != nil {
+			return err
 		}
-		return fmt.Errorf("%s under %s: %w", results.Printable(r.programs[i%n].Name), results.Printable(names[i/n]), err)
+		c.cells = make([]cell, len(r.programs))
 	}
-	builds := make([]*measure.Build, len(pipelines)*n)
+	total := len(columns) * len(r.programs)
 	var built atomic.Int64
-	r.Progress("building", 0, len(builds))
-	err := proc.Each(ctx, 0, len(builds), func(i int) (err error) {
-		builds[i], err = r.meter.Build(ctx, r.programs[i%n], measure.Variant{Pipeline: pipelines[i/n]})
-		r.Progress("building", int(built.Add(1)), len(builds))
-		return blame(i, err)
+	r.Progress("building", 0, total)
+	return proc.Each(ctx, r.meter.Jobs(), total, func(i int) error {
+		c, j := columns[i%len(columns)], i/len(columns)
+		err := r.buildCell(ctx, c, j)
+		r.Progress("building", int(built.Add(1)), total)
+		return r.blame(c, j, err)
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-
-	r.Progress("counting instructions", 0, len(builds))
-	var runs []measure.Run
-	for _, b := range builds {
-		runs = append(runs, measure.Run{Build: b})
-	}
-	outcomes, err := r.meter.Count(ctx, runs, func(done, total int) { r.Progress("counting instructions", done, total) })
-	if err != nil {
-		return nil, nil, err
-	}
-	baseline := outcomes[:n]
-	if r.outcomes != nil {
-		baseline = r.outcomes[0]
-	}
-	var faults []error
-	faulty := make([]bool, n) // one message is enough for a program, and a faulty baseline is no guide
-	for i, outcome := range outcomes {
-		if err := measure.Check(runs[i].Work(), outcome, baseline[i%n]); err != nil && !faulty[i%n] {
-			faults, faulty[i%n] = append(faults, blame(i, err)), true
-		}
-	}
-	return slices.Collect(slices.Chunk(builds, n)), slices.Collect(slices.Chunk(outcomes, n)), errors.Join(faults...)
 }
 
-func (r *run) recordCounts() {
-	for i, set := range r.sets {
-		for j, b := range r.builds[i] {
-			set.Add(b.Program.Name, results.Executed, float64(r.outcomes[i][j].Instructions))
-			unit := results.SizeInsts
-			if b.Kind == measure.AsExecutable {
-				unit = results.SizeBytes
-			}
-			set.Add(b.Program.Name, unit, float64(b.Size))
-		}
-	}
-}
-
-// sample takes the measurements that vary, one at a time. Each round visits
-// every pipeline, from a different start, so that a drift in the machine's speed
-// favours none.
-func (r *run) sample(ctx context.Context) error {
-	done, total := 0, r.Samples*len(r.programs)*len(r.pipelines)
-	for round := range r.Samples {
-		for j, p := range r.programs {
-			for turn := range r.pipelines {
-				r.Progress("timing", done, total)
-				i := (round + turn) % len(r.pipelines)
-				if err := r.sampleOnce(ctx, r.sets[i], r.builds[i][j], r.pipelines[i]); err != nil {
-					return fmt.Errorf("%s under %s: %w", results.Printable(p.Name), results.Printable(r.Pipelines[i]), err)
-				}
-				done++
-			}
-		}
-	}
-	return nil
-}
-
-func (r *run) sampleOnce(ctx context.Context, set *results.Set, b *measure.Build, through pipeline.Pipeline) error {
-	p := b.Program
-	took, err := r.meter.CompileTime(ctx, p, measure.Variant{Pipeline: through})
-	if err != nil {
-		return err
-	}
-	set.Add(p.Name, results.CompileTime, float64(took))
-	if r.RunTime {
-		if took, err = r.meter.RunTime(ctx, measure.Run{Build: b}); err != nil {
+func (r *run) buildCell(ctx context.Context, c *column, j int) (err error) {
+	cell := &c.cells[j]
+	cell.variant = c.Variant
+	if c.Trains {
+		if cell.variant, err = r.meter.Profiled(ctx, r.programs[j], c.Variant); err != nil {
 			return err
 		}
-		set.Add(p.Name, results.RunTime, float64(took))
 	}
-	if r.Memory {
-		peak, err := r.meter.PeakMemory(ctx, p, measure.Variant{Pipeline: through})
+	cell.build, err = r.meter.Build(ctx, r.programs[j], cell.variant)
+	return err
+}
+
+// blame names the program and the build that an error, which may be nil, is about.
+func (r *run) blame(c *column, j int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s under %s: %w", results.Printable(r.programs[j].Name), results.Printable(c.Label), err)
+}
+
+func (r *run) compare(ctx context.Context) (*Results, error) {
+	var sets []*results.Set
+	for _, c := range r.columns {
+		sets = append(sets, c.set)
+	}
+	comparison, err := results.Compare(sets)
+	if err != nil {
+		return nil, err
+	}
+	comparison.Notes = append(comparison.Notes, r.notes()...)
+	if r.ByPass {
+		tables, err := r.byPass(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		set.Add(p.Name, results.PeakMemory, float64(peak))
+		at := len(comparison.Tables)
+		if comparison.Tables[at-1].Metric == results.ByFunction {
+			at--
+		}
+		comparison.Tables = slices.Insert(comparison.Tables, at, tables...)
 	}
-	return nil
+	return &Results{sets: sets, comparison: comparison}, nil
 }
 
+// notes returns what the builds and runs showed that the numbers do not.
 func (r *run) notes() []string {
-	var notes []string
-	for j, outcome := range r.outcomes[0] {
-		if outcome.Status != 0 {
-			notes = append(notes, fmt.Sprintf("%s exits with status %d", r.programs[j].Name, outcome.Status))
+	notes := slices.Clone(r.meter.Notes())
+	base := r.columns[0]
+	for j, cell := range base.cells {
+		if status := cell.outcomes[0].Status; status != 0 {
+			notes = append(notes, fmt.Sprintf("%s exits with status %d", r.programs[j].Name, status))
 		}
 	}
-	if 0 < r.Samples && r.Samples < 6 {
-		notes = append(notes, "an interval needs at least 6 samples")
+	for _, c := range r.columns {
+		var unchanged []string
+		for j, cell := range c.cells {
+			for _, warning := range cell.build.Warnings {
+				notes = append(notes, fmt.Sprintf("building %s under %s: %s", r.programs[j].Name, c.Label, warning))
+			}
+			if cell.build.Kind == measure.AsExecutable && cell.build.Digest == base.cells[j].build.Digest {
+				unchanged = append(unchanged, r.programs[j].Name)
+			}
+		}
+		if c != base && unchanged != nil {
+			notes = append(notes, fmt.Sprintf("%s makes the same code as %s for %s", c.Label, base.Label, results.List(unchanged)))
+		}
 	}
 	return notes
 }

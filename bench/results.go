@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
@@ -16,7 +17,7 @@ type Results struct {
 
 // Load compares results that [Results.Save] wrote. Each path is a file or a
 // folder, and the first is the baseline. A lone folder's files are compared with
-// one another.
+// one another, or if it holds a history, its last commit with the one before.
 func Load(paths ...string) (*Results, error) {
 	sets, err := results.Load(paths)
 	if err != nil {
@@ -29,7 +30,7 @@ func Load(paths ...string) (*Results, error) {
 	return &Results{sets, comparison}, nil
 }
 
-// Save writes NAME.txt in dir for each pipeline, in Go's benchmark format.
+// Save writes NAME.txt in dir for each build, in Go's benchmark format.
 func (r *Results) Save(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -42,12 +43,24 @@ func (r *Results) Save(dir string) error {
 	return nil
 }
 
+// Record adds the results to the history in dir, for [Load] and llpass report.
+// The commit is a revision of the git repository around the current folder, by
+// default the one that is checked out, or else any name.
+func (r *Results) Record(ctx context.Context, dir, commit string) error {
+	found, err := results.FindCommit(ctx, commit)
+	if err != nil {
+		return err
+	}
+	return found.Save(dir, r.sets)
+}
+
 // Render returns the comparison as "text", "csv", "json" or "markdown".
 func (r *Results) Render(format string) ([]byte, error) { return r.comparison.Render(format) }
 
 // Check returns an error that lists each program that is significantly worse
-// than the baseline by more than limit, where 0.01 is 1%. The metrics are "insts",
-// "size", "time", "runtime" and "memory"; the default is the first.
+// than the baseline by more than limit, where 0.01 is 1%, and each for which that
+// cannot be decided. The metrics are "insts", "cycles", "branch-misses",
+// "cache-misses", "size", "time", "runtime" and "memory"; the default is the first.
 func (r *Results) Check(limit float64, metrics ...string) error {
 	if len(metrics) == 0 {
 		metrics = []string{"insts"}

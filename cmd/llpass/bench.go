@@ -7,6 +7,7 @@ import (
 	"flag"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,11 +22,14 @@ import (
 var benchCommand = &command{
 	name:    "bench",
 	args:    "[FILE...] [-- ARGS]",
-	summary: "Compare pipelines by executed instructions, code size and compile time",
+	summary: "Compare pipelines and builds by instructions, cycles, size and time",
 	help: `A FILE is a module, a C, C++ or Rust source, a folder of those, or a TOML suite.
-Without one, the embedded programs are used. ARGS go to the programs.
+"real" stands for published projects, whose sources are fetched. Without a FILE,
+the embedded programs are used. ARGS go to the programs.
 
   llpass bench -pipelines=none,cleanup,speed
+  llpass bench -samples=0 real
+  llpass bench -build=-O2 -build='clang-19 -O3 -flto profile' -programs=zlib,lua real
   llpass bench -counter=machine -attribute=passes lexer.c
   llpass bench -compare -fail-above=1% old/ new/`,
 	setup: setupBench,
@@ -48,11 +52,12 @@ type benchFlags struct {
 	host    *hostFlags
 	options bench.Options
 
-	pipelines, attribute, failOn listFlag
-	passes                       []string
-	dir, format                  string
-	compare                      bool
-	limit                        *float64
+	pipelines, programs, attribute, failOn listFlag
+	passes                                 []string
+	inBuilds                               []string // the pipelines that -build names
+	dir, history, commit, format           string
+	compare                                bool
+	limit                                  *float64
 }
 
 func setupBench(fs *flag.FlagSet) action {
@@ -63,14 +68,25 @@ func setupBench(fs *flag.FlagSet) action {
 		f.passes = append(f.passes, list)
 		return nil
 	})
-	fs.StringVar(&o.Counter, "counter", "", "count with this `tool`: interp or native for IR instructions; machine, perf or valgrind for machine instructions (default interp; machine for build commands)")
+	fs.Func("build", "compare this `build`: [COMPILER] [FLAG...] [profile[=FILE]] [pipeline=NAME] [name=LABEL]; may be repeated", func(text string) error {
+		spec, err := measure.ParseSpec(text)
+		o.Builds = append(o.Builds, text)
+		if spec.Pipeline != "" {
+			f.inBuilds = append(f.inBuilds, spec.Pipeline)
+		}
+		return err
+	})
+	fs.Var(&f.programs, "programs", "measure only the programs in this `list` of names or patterns")
+	fs.StringVar(&o.Counter, "counter", "", "count with this `tool`: interp or native for IR instructions; machine, perf or valgrind for machine instructions (default interp; machine for build commands and -build)")
 	fs.StringVar(&o.Hosts, "hosts", "", "count on the ssh logins in this `file`, through GNU parallel")
 	fs.DurationVar(&o.RunTimeout, "run-timeout", 0, "give up on a program that has run for this `duration` (default 10m)")
 	fs.IntVar(&o.Samples, "samples", 10, "take each time this `number` of times; 0 for counts and sizes only")
 	fs.BoolVar(&o.RunTime, "run-time", false, "also time the programs, running natively")
 	fs.BoolVar(&o.Memory, "memory", false, "also measure peak compile memory")
 	fs.Var(&f.attribute, "attribute", "attribute the change in instructions to `passes`, functions, or passes,functions")
-	fs.StringVar(&f.dir, "o", "", "save each pipeline's results as NAME.txt in this `folder`")
+	fs.StringVar(&f.dir, "o", "", "save each build's results as NAME.txt in this `folder`")
+	fs.StringVar(&f.history, "history", "", "add the results, with counts by function, to the history of commits in this `folder`")
+	fs.StringVar(&f.commit, "commit", "", "file them under this git revision, or any other `name` (default: the commit that is checked out)")
 	fs.StringVar(&f.format, "format", "text", "print in this `format`: "+strings.Join(results.Formats(), ", "))
 	fs.BoolVar(&f.compare, "compare", false, "measure nothing, but compare the saved results in each FILE or folder")
 	fs.Func("fail-above", "exit with 1 if a program is worse than the baseline by more than this `percentage`, such as 1%", func(text string) error {
@@ -111,8 +127,12 @@ func (f *benchFlags) check(in *invocation) error {
 		return usagef("-fail-on needs -fail-above")
 	case f.compare && len(in.args) == 0:
 		return usagef("-compare needs the files or folders that -o wrote")
-	case f.compare && (f.pipelines != nil || f.passes != nil || f.attribute != nil || f.dir != ""):
-		return usagef("-compare measures nothing, so it takes no -pipelines, -passes, -attribute or -o")
+	case f.compare && (f.pipelines != nil || f.passes != nil || o.Builds != nil || f.programs != nil || f.attribute != nil || f.dir+f.history != ""):
+		return usagef("-compare measures nothing, so it takes no -pipelines, -passes, -build, -programs, -attribute, -o or -history")
+	case f.commit != "" && f.history == "":
+		return usagef("-commit needs -history")
+	case f.dir != "" && filepath.Clean(f.dir) == filepath.Clean(f.history):
+		return usagef("-o and -history need different folders")
 	}
 	return cmp.Or(
 		oneOf("format", []string{f.format}, results.Formats()...),
@@ -144,6 +164,9 @@ func (f *benchFlags) run(ctx context.Context, in *invocation) error {
 	if f.dir != "" {
 		err = measured.Save(f.dir)
 	}
+	if f.history != "" {
+		err = errors.Join(err, measured.Record(ctx, f.history, f.commit))
+	}
 	_, unprinted := in.stdout.Write(rendered)
 	if err = errors.Join(err, unprinted); err != nil || f.limit == nil {
 		return err
@@ -152,7 +175,7 @@ func (f *benchFlags) run(ctx context.Context, in *invocation) error {
 }
 
 func (f *benchFlags) measure(ctx context.Context, in *invocation) (*bench.Results, error) {
-	asked, err := askedToCompare(f.pipelines, f.passes)
+	asked, err := askedToCompare(slices.Concat(f.pipelines, f.inBuilds), f.passes)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +184,8 @@ func (f *benchFlags) measure(ctx context.Context, in *invocation) (*bench.Result
 		return nil, err
 	}
 	o := f.options
-	o.Pipelines, o.Files, o.Args = f.pipelines, in.args, in.rest
+	o.Files, o.Args = in.args, in.rest
+	o.Pipelines, o.Only = f.pipelines, f.programs
 	if len(o.Pipelines) == 0 && len(f.passes) > 0 {
 		o.Pipelines = []string{"none"}
 	}
@@ -181,17 +205,30 @@ func (f *benchFlags) measure(ctx context.Context, in *invocation) (*bench.Result
 	if o.Samples == 0 {
 		o.Samples = -1
 	}
-	o.ByPass, o.ByFunction = slices.Contains(f.attribute, "passes"), slices.Contains(f.attribute, "functions")
-	if f.dir != "" {
-		// Fail now, not after the measurements.
-		if err := os.MkdirAll(f.dir, 0o777); err != nil {
-			return nil, err
-		}
+	o.ByPass = slices.Contains(f.attribute, "passes")
+	o.ByFunction = slices.Contains(f.attribute, "functions") || f.history != "" && o.Counter != measure.Perf
+	if err := f.checkOutputs(ctx); err != nil {
+		return nil, err
 	}
 	bar := text.NewBar(in.stderr)
 	defer bar.Clear()
 	o.Progress = bar.Set
 	return bench.Run(ctx, o)
+}
+
+// checkOutputs fails before the measurements if they could not be saved afterwards.
+func (f *benchFlags) checkOutputs(ctx context.Context) error {
+	if f.history != "" {
+		if _, err := results.FindCommit(ctx, f.commit); err != nil {
+			return err
+		}
+	}
+	for _, dir := range []string{f.dir, f.history} {
+		if err := os.MkdirAll(cmp.Or(dir, "."), 0o777); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // define adds a -passes list to config as a pipeline, and returns its name.

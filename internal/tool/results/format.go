@@ -43,7 +43,7 @@ func (c *Cell) Delta() string {
 		return ""
 	case !c.Change.Significant:
 		return "~"
-	case math.Abs(c.Change.Ratio-1) < 0.00005:
+	case math.Abs(c.Change.Ratio-1) < Visible:
 		return "0.00%"
 	}
 	return fmt.Sprintf("%+.2f%%", (c.Change.Ratio-1)*100)
@@ -91,7 +91,8 @@ func (t *Table) Grid() [][]string {
 		line := []string{Printable(row.Name)}
 		for i, cell := range row.Cells {
 			value, delta := t.cellText(cell)
-			if line = append(line, value); i > 0 {
+			line = append(line, value)
+			if i > 0 {
 				line = append(line, delta)
 			}
 		}
@@ -104,24 +105,37 @@ func (t *Table) Grid() [][]string {
 }
 
 func (t *Table) cellText(cell *Cell) (value, delta string) {
-	switch {
-	case cell == nil:
+	if cell == nil {
 		return "", ""
-	case t.Exact:
-		return Grouped(cell.Value), cell.Brief()
 	}
-	class, symbol := benchunit.ClassOf(t.Unit), "s"
-	if class == benchunit.Binary {
-		symbol = "B"
+	delta = cell.Brief()
+	if isMean := cell.Samples == 0; isMean && cell.Value == 0 {
+		return "", delta
 	}
-	value, delta = benchunit.Scale(cell.Value, class)+symbol, cell.Brief()
-	if cell.Samples > 0 {
+	value = Amount(cell.Value, t.Unit)
+	if !cell.Exact && cell.Samples > 0 {
 		value += fmt.Sprintf(" ± %3s", cell.spread())
-		if cell.Change != nil {
-			delta += fmt.Sprintf(" (p=%.3f n=%d)", cell.Change.P, cell.Samples)
-		}
+	}
+	if cell.isTested() {
+		delta += fmt.Sprintf(" (p=%.3f n=%d)", cell.Change.P, cell.Samples)
 	}
 	return value, delta
+}
+
+// isTested reports whether the cell's change has a p-value.
+func (c *Cell) isTested() bool {
+	return c.Change != nil && c.Samples > 0 && (!c.Exact || c.Change.P > 0)
+}
+
+// Amount spells a value of a [Table.Unit]: counts in full, and times and memory as benchstat does.
+func Amount(value float64, unit string) string {
+	switch {
+	case strings.HasSuffix(unit, "sec/op"):
+		return benchunit.Scale(value, benchunit.Decimal) + "s"
+	case unit == PeakMemory:
+		return benchunit.Scale(value, benchunit.Binary) + "B"
+	}
+	return Grouped(value)
 }
 
 // IsWords reports whether a column of [Table.Grid] holds names or notes, rather than numbers.
@@ -144,48 +158,18 @@ func Printable(name string) string {
 	return name
 }
 
-// Settings returns the configuration as "key: value" lines.
+// unshownKeys are the settings that are too long, or say too little, to head a comparison.
+var unshownKeys = []string{BuildKey, ColumnKey, StepsKey, RecipeKey, MethodKey, DateKey, DepthKey, SubjectKey}
+
+// Settings returns the baseline's configuration as "key: value" lines.
 func (c *Comparison) Settings() []string {
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
-		lines = append(lines, Printable(key+": "+c.Config[key]))
+		if !slices.Contains(unshownKeys, key) {
+			lines = append(lines, Printable(key+": "+c.Config[key]))
+		}
 	}
 	return lines
-}
-
-func (c *Comparison) markdown() []byte {
-	var b bytes.Buffer
-	for _, line := range c.Summary() {
-		fmt.Fprintf(&b, "%s\n\n", escapeMarkdown(line))
-	}
-	for _, t := range c.Tables {
-		fmt.Fprintf(&b, "**%s**\n\n", escapeMarkdown(Printable(t.Title)))
-		for i, line := range t.Grid() {
-			for _, text := range line {
-				fmt.Fprintf(&b, "| %s ", escapeMarkdown(text))
-			}
-			b.WriteString("|\n")
-			if i == 0 {
-				fmt.Fprintf(&b, "|:--|%s\n", strings.Repeat("--:|", len(line)-1))
-			}
-		}
-		b.WriteByte('\n')
-	}
-	for _, line := range slices.Concat(c.Settings(), c.Notes) {
-		fmt.Fprintf(&b, "- %s\n", escapeMarkdown(Printable(line)))
-	}
-	return b.Bytes()
-}
-
-func escapeMarkdown(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if strings.ContainsRune("\\`*_[]<>|&~#!$", r) {
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
 }
 
 // csv writes one line for each cell, with exact numbers.
@@ -205,10 +189,10 @@ func (c *Comparison) csv() ([]byte, error) {
 				if cell.Samples > 0 {
 					samples = strconv.Itoa(cell.Samples)
 				}
-				if cell.Change != nil && cell.Samples > 0 && !t.Exact {
+				if cell.isTested() {
 					p = fmt.Sprintf("%.3f", cell.Change.P)
 				}
-				lines = append(lines, []string{t.Title, t.Unit, noFormula(row.Name), noFormula(t.Columns[i]),
+				lines = append(lines, []string{asText(t.Title), asText(t.Unit), asText(row.Name), asText(t.Columns[i]),
 					number(cell.Value), low, high, samples, cell.Delta(), p})
 			}
 		}
@@ -218,9 +202,11 @@ func (c *Comparison) csv() ([]byte, error) {
 	return b.Bytes(), err
 }
 
-// noFormula keeps a spreadsheet from evaluating a name.
-func noFormula(name string) string {
-	if strings.IndexAny(name, "=+-@\t\r") == 0 {
+// asText keeps a spreadsheet from evaluating a name, which some do after skipping white space.
+func asText(name string) string {
+	name = Printable(name)
+	visible := strings.TrimLeftFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	if strings.IndexAny(visible, "=+-@＝＋－＠") == 0 {
 		return "'" + name
 	}
 	return name

@@ -1,13 +1,14 @@
 package results
 
 import (
-	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/llpass/llpass/internal/sys/files"
@@ -27,16 +28,20 @@ func FileName(label string) string {
 	return name + extension
 }
 
+// maxFile is the size of the largest file of results, in bytes.
+const maxFile = 256 << 20
+
 // Load reads a set from each file or folder. The sets of a folder become one,
 // with rows such as "speed/maze", unless it is the only path: then they are
-// returned apart, with "none" first.
+// returned apart, with the baseline first. The folder of a history stands for
+// its last commit, or if it is the only path for its last two.
 func Load(paths []string) ([]*Set, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no results to compare")
 	}
 	var sets []*Set
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		if !isFolder(path) {
 			set, err := loadFile(path)
 			if err != nil {
 				return nil, err
@@ -45,14 +50,20 @@ func Load(paths []string) ([]*Set, error) {
 			continue
 		}
 		parts, err := loadFolder(path)
-		if err != nil || len(paths) == 1 {
-			return parts, err
+		if err != nil {
+			return nil, err
 		}
-		whole := &Set{Label: filepath.Base(path)}
-		for _, part := range parts {
-			whole.Merge(part, part.Label+"/")
+		commits := commitsOf(parts)
+		switch {
+		case len(paths) == 1 && commits != nil:
+			return lastCommits(commits, 2), nil
+		case len(paths) == 1:
+			return parts, nil
+		case commits != nil:
+			sets = append(sets, lastCommits(commits, 1)...)
+		default:
+			sets = append(sets, merged(filepath.Base(path), parts))
 		}
-		sets = append(sets, whole)
 	}
 	labels := map[string]bool{}
 	for _, set := range sets {
@@ -66,15 +77,20 @@ func Load(paths []string) ([]*Set, error) {
 	return sets, nil
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 func loadFile(path string) (*Set, error) {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, maxFile)
 	if err != nil {
-		return nil, files.ReadError(path, err)
+		return nil, err
 	}
 	if text, err = files.UTF8(text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	set, err := Read(path, bytes.NewReader(text))
+	set, err := Read(path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +98,7 @@ func loadFile(path string) (*Set, error) {
 	return set, nil
 }
 
+// loadFolder returns "none" first, and the others in the order in which they were measured.
 func loadFolder(dir string) ([]*Set, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -89,21 +106,26 @@ func loadFolder(dir string) ([]*Set, error) {
 	}
 	var sets []*Set
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), extension) {
+		isAppleDouble := strings.HasPrefix(entry.Name(), "._")
+		if !strings.HasSuffix(entry.Name(), extension) || isAppleDouble {
 			continue
 		}
 		set, err := loadFile(filepath.Join(dir, entry.Name()))
 		if err != nil {
 			return nil, err
 		}
-		if set.Label == "none" {
-			sets = slices.Insert(sets, 0, set)
-		} else {
-			sets = append(sets, set)
-		}
+		sets = append(sets, set)
 	}
 	if len(sets) == 0 {
 		return nil, fmt.Errorf("%s holds no results; `llpass bench -o DIR` writes them", dir)
 	}
+	place := func(s *Set) int {
+		if s.Label == "none" {
+			return -1
+		}
+		column, _ := strconv.Atoi(s.Config[ColumnKey])
+		return column
+	}
+	slices.SortStableFunc(sets, func(a, b *Set) int { return cmp.Compare(place(a), place(b)) })
 	return sets, nil
 }

@@ -21,7 +21,7 @@ func TestFormat1StillOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := Read("format1.txt", bytes.NewReader(text))
+	s, err := Read("format1.txt", text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,12 +39,14 @@ func TestAnyNameSurvives(t *testing.T) {
 	for i, name := range names {
 		s.Add(name, Executed, float64(i))
 	}
-	back, err := Read("f", bytes.NewReader(s.Bytes()))
+	back, err := Read("f", s.Bytes())
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(back.programs, names) {
-		t.Errorf("read back %q", back.programs)
+	for i, name := range names {
+		if got := back.Samples(name, Executed); !slices.Equal(got, []float64{float64(i)}) {
+			t.Errorf("%q is read back as %v", name, got)
+		}
 	}
 }
 
@@ -56,7 +58,7 @@ func TestBadFiles(t *testing.T) {
 		"llpass-format: 1\nBenchmarkX 1 x insts/op\n":   "f:2: ",
 		"llpass-format: 1\nBenchmarkX 1 NaN insts/op\n": "f:2: NaN insts/op is not a measurement",
 	} {
-		if _, err := Read("f", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -191,7 +193,7 @@ func TestGate(t *testing.T) {
 func TestCountersMustAgree(t *testing.T) {
 	sets := noisySets()
 	sets[1].Config[CounterKey] = "perf"
-	if _, err := Compare(sets); err == nil || !strings.Contains(err.Error(), "fast by perf") {
+	if _, err := Compare(sets); err == nil || !strings.Contains(err.Error(), "in fast by perf") {
 		t.Errorf("got %v", err)
 	}
 }

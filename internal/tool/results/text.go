@@ -2,6 +2,7 @@ package results
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -61,12 +62,13 @@ func (c *Comparison) Summary() []string {
 	for i := 1; len(c.Tables) > 0 && i < len(c.Tables[0].Columns); i++ {
 		var parts []string
 		for _, t := range c.Tables {
-			if i < len(t.Geomean) && t.Geomean[i] != nil && t.Geomean[i].Change != nil {
+			isDetail := strings.HasSuffix(t.Metric, "-misses")
+			if i < len(t.Geomean) && t.Geomean[i] != nil && t.Geomean[i].Change != nil && !isDetail {
 				parts = append(parts, t.summary(i))
 			}
 		}
 		columns := c.Tables[0].Columns
-		lines = append(lines, Printable(fmt.Sprintf("%s vs %s: %s", columns[i], columns[0], strings.Join(parts, ", "))))
+		lines = append(lines, Printable(fmt.Sprintf("%s vs %s: %s", columns[i], columns[0], cmp.Or(strings.Join(parts, ", "), "nothing to compare"))))
 	}
 	return lines
 }
@@ -76,7 +78,8 @@ func (t *Table) summary(column int) string {
 	significant, worse := 0, 0
 	for _, row := range t.Rows {
 		if cell := row.Cells[column]; cell != nil && cell.Change != nil && cell.Change.Significant {
-			if significant++; cell.Change.Ratio >= 1.00005 { // less prints as 0.00%
+			significant++
+			if cell.rose() {
 				worse++
 			}
 		}

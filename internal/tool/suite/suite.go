@@ -34,8 +34,11 @@ func loadSuite(path string) ([]*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	if version, ok := top["version"].(int64); ok && version > suiteVersion {
+		return nil, fmt.Errorf("%s: version %d needs a newer llpass; this one reads version %d", path, version, suiteVersion)
+	}
 	if version, ok := top["version"]; ok && version != int64(suiteVersion) {
-		return nil, fmt.Errorf("%s: version %v needs a newer llpass; this one reads version %d", path, version, suiteVersion)
+		return nil, fmt.Errorf("%s: want version = %d, a whole number without quotes", path, suiteVersion)
 	}
 	if top["pipelines"] != nil {
 		return nil, fmt.Errorf("%s holds pipelines, not programs: name it with -config", path)
