@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -18,10 +19,12 @@ import (
 var reportCommand = &command{
 	name:    "report",
 	args:    "[RESULTS...]",
-	summary: "Show a comparison, a tuning run and a function's history as one HTML page",
-	help: `RESULTS are the files or folders that llpass bench -o wrote, starting with the baseline.
+	summary: "Show a comparison, a history, a tuning run or a function's steps as one HTML page",
+	help: `RESULTS are the files or folders that llpass bench -o wrote, starting with the baseline,
+or the folder of llpass bench -history.
 
   llpass report -o report.html results/
+  llpass report -format=markdown history/
   llpass report -module=lexer.c -function=scan -pipeline=speed`,
 	setup: setupReport,
 }
@@ -31,12 +34,13 @@ type reportFlags struct {
 	selection *selection
 	host      *hostFlags
 
-	output, title, tuning, module, function string
+	output, format, title, tuning, module, function string
 }
 
 func setupReport(fs *flag.FlagSet) action {
 	f := &reportFlags{selection: addSelection(fs), host: addHostFlags(fs)}
-	fs.StringVar(&f.output, "o", "report.html", "write to this `file`; - is standard output")
+	fs.StringVar(&f.output, "o", "", "write to this `file`; - is standard output (default report.html, or - for markdown)")
+	fs.StringVar(&f.format, "format", "html", "write in this `format`: html, or markdown for a comment on a pull request")
 	fs.StringVar(&f.title, "title", "llpass report", "head the page with this `text`")
 	fs.StringVar(&f.tuning, "tuning", "", "show the search whose state llpass tune keeps in this `file`")
 	fs.StringVar(&f.function, "function", "", "show the function of this `name` after each step of the pipeline")
@@ -51,20 +55,20 @@ func (f *reportFlags) run(ctx context.Context, in *invocation) error {
 		return usagef("-module and -function go together")
 	case len(saved) == 0 && f.tuning == "" && f.module == "":
 		return usagef("there is nothing to show: give results, -tuning, or -module and -function")
-	case f.output == "":
-		return usagef("-o needs a file name")
+	case f.format == "markdown" && (f.tuning != "" || f.module != ""):
+		return usagef("-format=markdown shows only results, so it takes no -tuning or -module")
+	}
+	if err := oneOf("format", []string{f.format}, "html", "markdown"); err != nil {
+		return err
+	}
+	if f.format == "markdown" {
+		return f.comment(saved, in)
 	}
 	page := &report.Page{Title: f.title}
-	if len(saved) > 0 {
-		sets, err := results.Load(saved)
-		if err != nil {
-			return err
-		}
-		if page.Comparison, err = results.Compare(sets); err != nil {
-			return err
-		}
+	err := addResults(page, saved)
+	if err != nil {
+		return err
 	}
-	var err error
 	if f.tuning != "" {
 		if page.Tuning, err = tune.ReadHistory(f.tuning); err != nil {
 			return err
@@ -78,7 +82,38 @@ func (f *reportFlags) run(ctx context.Context, in *invocation) error {
 	if f.output == "-" {
 		return page.Write(in.stdout)
 	}
-	return files.Write(f.output, page.Write)
+	return files.Write(cmp.Or(f.output, "report.html"), page.Write)
+}
+
+func addResults(page *report.Page, saved []string) (err error) {
+	if len(saved) == 1 {
+		page.History, err = results.LoadHistory(saved[0])
+	}
+	if len(saved) == 0 || page.History != nil || err != nil {
+		return err
+	}
+	sets, err := results.Load(saved)
+	if err != nil {
+		return err
+	}
+	page.Comparison, err = results.Compare(sets)
+	return err
+}
+
+func (f *reportFlags) comment(saved []string, in *invocation) error {
+	compared, err := bench.Load(saved...)
+	if err != nil {
+		return err
+	}
+	comment, err := compared.Render("markdown")
+	if err != nil {
+		return err
+	}
+	if f.output != "" && f.output != "-" {
+		return files.WriteBytes(f.output, comment)
+	}
+	_, err = in.stdout.Write(comment)
+	return err
 }
 
 func (f *reportFlags) follow(ctx context.Context) (*report.Trace, error) {

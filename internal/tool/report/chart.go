@@ -118,7 +118,7 @@ func newBarChart(t results.Table) *barChart {
 	}
 	y, height := rowGap/2, barHeight*float64(len(t.Columns)-1)
 	for _, row := range rows {
-		c.Rows = append(c.Rows, label{At: y + height/2, Text: shorten(results.Printable(row.Name)), Full: row.Name})
+		c.Rows = append(c.Rows, label{At: y + height/2, Text: results.Shorten(results.Printable(row.Name), longestName), Full: row.Name})
 		base := row.Cells[0]
 		if base.Interval != nil {
 			low, high := x.at(base.Interval.Low/base.Value), x.at(base.Interval.High/base.Value)
@@ -147,13 +147,6 @@ func newBar(x axis, cell *results.Cell, base, y float64) bar {
 		b.Low, b.High = x.at(cell.Interval.Low/base), x.at(cell.Interval.High/base)
 	}
 	return b
-}
-
-func shorten(name string) string {
-	if runes := []rune(name); len(runes) > longestName {
-		return string(runes[:longestName-1]) + "…"
-	}
-	return name
 }
 
 // A tuningChart shows the score of each trial, and the best so far as a line.

@@ -1,5 +1,5 @@
-// Package report writes measurements, a tuning run and the history of a function
-// as one HTML page, which needs no script and no other file.
+// Package report writes measurements, their history, a tuning run and the steps of a
+// function as one HTML page, which needs no script and no other file.
 package report
 
 import (
@@ -15,6 +15,7 @@ import (
 type Page struct {
 	Title      string
 	Comparison *results.Comparison
+	History    *results.History
 	Tuning     *tune.History
 	Trace      *Trace
 }
@@ -22,6 +23,8 @@ type Page struct {
 var (
 	//go:embed page.html
 	layout string
+	//go:embed history.html
+	historyLayout string
 	//go:embed page.css
 	style string
 )
@@ -32,8 +35,9 @@ func (p *Page) Write(w io.Writer) error {
 		"style":       func() template.CSS { return template.CSS(style) },
 		"barChart":    newBarChart,
 		"tuningChart": newTuningChart,
+		"historyView": newHistoryView,
 		"percent":     percent,
-	}).Parse(layout)
+	}).Parse(historyLayout + layout)
 	if err != nil {
 		return err
 	}

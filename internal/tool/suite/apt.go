@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/llpass/llpass/internal/sys/files"
@@ -22,11 +23,12 @@ type apt struct {
 	remove  func()
 	options []string
 	ready   bool
-	// failure is the first thing that went wrong. A system without apt has none.
+	// failure is what went wrong. A system without apt has none.
 	failure error
 }
 
-// aptConfig drops the system's hooks, which write to the system's folders, and the indexes that are of no use here.
+// aptConfig drops the system's hooks, which write to the system's folders, and the indexes that
+// are of no use here. It undoes what container images do to save space, which makes each command slow.
 const aptConfig = `#clear APT::Update::Pre-Invoke;
 #clear APT::Update::Post-Invoke;
 #clear APT::Update::Post-Invoke-Success;
@@ -34,6 +36,9 @@ const aptConfig = `#clear APT::Update::Pre-Invoke;
 #clear Acquire::IndexTargets::deb::CNF;
 #clear Acquire::IndexTargets::deb::Contents-deb;
 Acquire::Languages "none";
+Acquire::GzipIndexes "false";
+Dir::Cache::pkgcache "pkgcache.bin";
+Dir::Cache::srcpkgcache "srcpkgcache.bin";
 APT::Sandbox::User "root";
 `
 
@@ -56,9 +61,7 @@ func (a *apt) fetch(ctx context.Context, archive *Archive) string {
 		return ""
 	}
 	path, err := a.download(ctx, archive)
-	if a.failure == nil {
-		a.failure = err
-	}
+	a.failure = errors.Join(a.failure, err)
 	return path
 }
 
@@ -130,7 +133,6 @@ func writeSourceLists(ctx context.Context, dir string) error {
 		return fmt.Errorf("apt-config failed: %w", err)
 	}
 	list, parts, _ := strings.Cut(string(said), "\n")
-	oneLine, stanza := regexp.MustCompile(`(?m)^[ \t]*deb([ \t].*)`), regexp.MustCompile(`(?mi)^Types:.*`)
 	for name, path := range map[string]string{
 		"main.list":      list,
 		"debian.sources": filepath.Join(parts, "debian.sources"),
@@ -140,11 +142,20 @@ func writeSourceLists(ctx context.Context, dir string) error {
 		if err != nil {
 			continue // each system has only some
 		}
-		text = oneLine.ReplaceAll(text, []byte("deb$1\ndeb-src$1"))
-		text = stanza.ReplaceAllLiteral(text, []byte("Types: deb deb-src"))
-		if err := os.WriteFile(filepath.Join(dir, name), text, 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(withSources(string(text))), 0o600); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// withSources rewrites a list of mirrors, in either of apt's formats, so that it asks
+// for sources too. It drops the security suite, which holds only Debian's own patches.
+func withSources(list string) string {
+	security := regexp.MustCompile(`(?mi)^Suites:[ \t]*\S+-security\s*$`)
+	stanzas := slices.DeleteFunc(strings.Split(list, "\n\n"), security.MatchString)
+	list = strings.Join(stanzas, "\n\n")
+	list = regexp.MustCompile(`(?mi)^Types:.*`).ReplaceAllString(list, "Types: deb deb-src")
+	list = regexp.MustCompile(`(?m)^[ \t]*deb.*-security[ \t].*`).ReplaceAllString(list, "")
+	return regexp.MustCompile(`(?m)^[ \t]*deb([ \t].*)`).ReplaceAllString(list, "deb$1\ndeb-src$1")
 }
