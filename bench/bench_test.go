@@ -164,3 +164,60 @@ func TestBenchmarkingPage(t *testing.T) {
 	testenv.Tool(t, "valgrind")
 	testenv.RunManual(t, "docs/benchmarking.md", t.TempDir())
 }
+
+// program writes a C source, and returns options that count it under valgrind.
+func program(t *testing.T, source string) bench.Options {
+	testenv.LLVM(t, "clang", 22)
+	testenv.Tool(t, "valgrind")
+	path := filepath.Join(t.TempDir(), "p.c")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	o := options(t, "", path)
+	o.Pipelines, o.Counter = nil, "valgrind"
+	return o
+}
+
+func TestCountThatVariesIsSampled(t *testing.T) {
+	o := program(t, `#include <stdio.h>
+int main(int n, char **v) {
+  FILE *runs = fopen(v[1], "a");
+  fputc('x', runs);
+  for (volatile long i = ftell(runs) * 1000; i > 0; i--) {}
+}`)
+	o.Pipelines, o.Args = []string{"none"}, []string{filepath.Join(t.TempDir(), "runs")}
+	measured, got := run(t, o)
+	if cell := got["insts"].Rows[0].Cells[0]; got["insts"].Exact || cell.Samples != 6 || cell.Interval == nil {
+		t.Errorf("got %+v", cell)
+	}
+	if text, _ := measured.Render("text"); !strings.Contains(string(text), "varies from run to run for p") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestBuildsAreComparedAndRecorded(t *testing.T) {
+	o := program(t, "int main(void) { int sum = 0; for (int i = 0; i < 100000; i++) sum += i % 3; return sum == 1; }")
+	o.Builds = []string{testenv.LLVM(t, "clang", 19) + " -O0 name=old", "-O2 pipeline=speed"}
+	measured, got := run(t, o)
+	if counts := got["insts"]; !counts.Exact || counts.Rows[0].Cells[1].Change.Ratio > 0.5 || !got["cycles"].Estimate {
+		t.Errorf("got %+v", got)
+	}
+	dir := t.TempDir()
+	if err := measured.Save(dir); err != nil {
+		t.Fatal(err)
+	}
+	sets, err := results.Load([]string{dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []map[string]string{
+		{"clang": "version 19", "flags": "-O0", "steps": "none", "counter": "valgrind"},
+		{"clang": "version 22", "flags": "-O2", "steps": "middle="},
+	} {
+		for key, value := range want {
+			if !strings.Contains(sets[i].Config[key], value) {
+				t.Errorf("%s has %s: %q, want %q", sets[i].Label, key, sets[i].Config[key], value)
+			}
+		}
+	}
+}

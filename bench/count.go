@@ -68,6 +68,9 @@ func (r *run) count(ctx context.Context, columns []*column, stage string, cycles
 }
 
 func (r *run) check(w *suite.Workload, c *column, j int, outcome *measure.Outcome) error {
+	if len(r.columns) == 1 && c == r.columns[0] { // nothing has to agree with it
+		return measure.Check(w, outcome, nil)
+	}
 	base := r.columns[0].cells[j]
 	err := measure.Check(w, outcome, base.outcomes[0])
 	isBaseline := c.cells[j].build.Digest == base.build.Digest

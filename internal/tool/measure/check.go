@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
 
@@ -62,9 +62,5 @@ func indented(said []byte) string {
 	if len(said) == 0 {
 		return ""
 	}
-	var b strings.Builder
-	for line := range strings.Lines(strings.ReplaceAll(string(said), "\t", "    ")) {
-		b.WriteString("\n  " + results.Printable(strings.TrimRight(line, "\r\n")))
-	}
-	return b.String()
+	return "\n  " + strings.ReplaceAll(text.PrintableLines(string(said)), "\n", "\n  ")
 }

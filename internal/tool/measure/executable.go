@@ -39,7 +39,7 @@ func (m *Meter) buildExecutable(ctx context.Context, b *Build, v Variant, prefix
 	}
 
 	p := b.Program
-	env := []string{usedVariable + "=" + used}
+	var env []string
 	var dir, script string
 	if p.Build == "" {
 		b.native.run = executable
@@ -48,13 +48,14 @@ func (m *Meter) buildExecutable(ctx context.Context, b *Build, v Variant, prefix
 	} else {
 		b.native.run = p.Run
 		dir, script = b.native.dir, p.Build
-		env = append(env, l.environment()...)
-		err = m.layOut(ctx, p, dir)
+		if env, err = l.environment(); err == nil {
+			err = m.layOut(ctx, p, dir)
+		}
 	}
 	if err != nil {
 		return err
 	}
-	env = append(env, rootVariable+"="+absolute(dir))
+	env = append(env, usedVariable+"="+used, rootVariable+"="+absolute(dir))
 	if m.Jobs() > 0 { // -j is spent on whole builds
 		env = append(env, "CARGO_BUILD_JOBS=1", "CMAKE_BUILD_PARALLEL_LEVEL=1", "MAKEFLAGS=")
 	}

@@ -3,6 +3,9 @@
 package measure
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -24,6 +27,7 @@ func expectSameOnHosts(t *testing.T, counter, hosts string, programs []*suite.Pr
 func TestHostsCountAsHere(t *testing.T) {
 	c := testenv.NewCluster(t)
 	c.Start("a", "echo a greeting")
+	c.Shell = testenv.Tool(t, "tcsh")
 	c.Start("b", ":")
 	expectSameOnHosts(t, Interp, c.Hosts(), embeddedPrograms(t))
 	c.ExpectJobs("a", "b")
@@ -48,5 +52,18 @@ func TestAllHostsDead(t *testing.T) {
 	_, err := m.Count(t.Context(), buildAll(t, m, embeddedPrograms(t)[:2], none), nil)
 	if err == nil || !strings.Contains(err.Error(), "left 2 of 2 programs uncounted") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestWorkerCommandSuitsEveryShell(t *testing.T) {
+	worker := filepath.Join(t.TempDir(), `it's a "$x" {} \ !1`)
+	must(0, writeProgram(worker, "#!/bin/sh\necho \"$@\""))(t)
+	m := &Meter{options: Options{Llpass: worker}}
+	for _, shell := range []string{"sh", "tcsh", "fish"} {
+		cmd := exec.Command(testenv.Tool(t, shell), "-c", m.workerCommand())
+		cmd.Env = append(os.Environ(), "HOME="+t.TempDir())
+		if said, err := cmd.Output(); string(said) != WorkerCommand+" "+countMode+"\n" {
+			t.Errorf("%s: %q, %v", shell, said, err)
+		}
 	}
 }

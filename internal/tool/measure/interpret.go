@@ -8,6 +8,7 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // interpret is as strict as the program allows, and notes what it had to overlook.
@@ -27,7 +28,7 @@ func (j *job) interpret(ctx context.Context) (*Outcome, error) {
 
 // interpretWith also reports whether the program stopped on undefined behaviour.
 func (j *job) interpretWith(ctx context.Context, module *ir.Module, rigor interp.Rigor) (_ *Outcome, undefined bool) {
-	limited, cancel := context.WithTimeout(ctx, j.Timeout)
+	limited, cancel := proc.WithAwakeTimeout(ctx, j.Timeout)
 	defer cancel()
 	stdout, stderr := newCapture(outputLimit, j.Mask), &tail{}
 	result, err := interp.Load(module).Main(append([]string{"./" + executable}, j.Args...), interp.Options{

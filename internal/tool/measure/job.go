@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -37,8 +36,9 @@ type job struct {
 	Functions []string // of an instrumented program
 	Forks     bool     // it is known to fork or exec
 
-	dir  string
-	took time.Duration // by the last call of execute
+	dir   string
+	stdin *os.File      // during inCopy
+	took  time.Duration // by the last call of execute
 }
 
 // run returns an error only if the fault is not the program's.
@@ -79,6 +79,15 @@ func (j *job) inCopy(run func(dir, counts string) (*Outcome, error)) (*Outcome, 
 	if err := copyFolder(dir, j.dir); err != nil {
 		return nil, err
 	}
+	// A pipe would hand the input over in pieces that depend on timing, which would show in the count.
+	input := filepath.Join(scratch, "input")
+	if err := os.WriteFile(input, j.Input, 0o600); err != nil {
+		return nil, err
+	}
+	if j.stdin, err = os.Open(input); err != nil {
+		return nil, err
+	}
+	defer j.stdin.Close()
 	return run(dir, counts)
 }
 
@@ -88,7 +97,7 @@ func (j *job) path() string { return "./" + filepath.ToSlash(filepath.Clean(j.Ru
 // execute runs the program in dir, after prefix. It gets no more environment than
 // it needs, as that would show in the count.
 func (j *job) execute(ctx context.Context, dir string, prefix, env []string) *Outcome {
-	ctx, cancel := context.WithTimeout(ctx, j.Timeout)
+	ctx, cancel := proc.WithAwakeTimeout(ctx, j.Timeout)
 	defer cancel()
 	args := slices.Concat(prefix, []string{j.path()}, j.Args)
 	stdout, stderr := newCapture(outputLimit, j.Mask), &tail{}
@@ -98,7 +107,7 @@ func (j *job) execute(ctx context.Context, dir string, prefix, env []string) *Ou
 	if len(j.Libraries) > 0 { // or the system's library of the same name might be measured
 		cmd.Env = append(cmd.Env, "LD_LIBRARY_PATH="+strings.Join(j.Libraries, ":"))
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(j.Input), stdout, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = j.stdin, stdout, stderr
 	began := time.Now()
 	err := cmd.Run()
 	j.took = time.Since(began)

@@ -62,29 +62,37 @@ func (l *launcher) script(lang suite.Language) (string, error) {
 	return l.scripts.get(lang, func() (string, error) { return l.write(lang) })
 }
 
+// writeScript returns the path of a script that acts as the variant's compiler. If
+// that cannot be had, the script says why when it is run, as the build may not need it.
 func (m *Meter) writeScript(ctx context.Context, l *launcher, v Variant, lang suite.Language) (string, error) {
+	lines, err := m.scriptLines(ctx, l, v, lang)
+	if err != nil {
+		lines = []string{`printf 'llpass: %s\n' ` + shellescape.Quote(err.Error()) + " >&2", "exit 127"}
+	}
+	path := filepath.Join(l.dir, compilerNames[lang].script)
+	return path, writeProgram(path, "#!/bin/sh\n"+strings.Join(lines, "\n")+"\n")
+}
+
+func (m *Meter) scriptLines(ctx context.Context, l *launcher, v Variant, lang suite.Language) ([]string, error) {
 	compiler, err := v.compiler(lang)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	command := []string{compiler}
 	if v.needsLlpass() {
 		if command, err = m.throughLlpass(ctx, l, v, lang, compiler); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
-	name := compilerNames[lang].script
 	run := "exec " + shellescape.QuoteCommand(command) + ` "$@"`
-	lines := []string{"#!/bin/sh", fmt.Sprintf(`test -z "$%s" || : >"$%[1]s/%s"`, usedVariable, name)}
+	lines := []string{fmt.Sprintf(`test -z "$%s" || : >"$%[1]s/%s"`, usedVariable, compilerNames[lang].script)}
 	flags := v.cFlags(compiler)
 	if lang == suite.Rust {
 		flags = v.rustFlags()
 		// What cargo builds for its own use is not measured, and cannot take LTO.
 		lines = append(lines, `case "$*" in *proc-macro*|*build_script_*|*--print*) `+run+";; esac")
 	}
-	lines = append(lines, run+" "+shellescape.QuoteCommand(flags), "")
-	path := filepath.Join(l.dir, name)
-	return path, writeProgram(path, strings.Join(lines, "\n"))
+	return append(lines, run+" "+shellescape.QuoteCommand(flags)), nil
 }
 
 // throughLlpass returns the command that runs a compiler with the variant's pipeline inside it.
@@ -146,24 +154,26 @@ func (v Variant) rustFlags() []string {
 	return flags
 }
 
-// environment names the compilers for a build command. One that is missing
-// becomes a command that says so, as the build may not need it.
-func (l *launcher) environment() []string {
+// environment names the compilers for a build command.
+func (l *launcher) environment() ([]string, error) {
 	var env []string
 	// Builds do not quote $CC, so a folder with a space in its name is reached through PATH.
 	needsQuotes := shellescape.Quote(l.dir) != l.dir
+	if needsQuotes && strings.ContainsRune(l.dir, filepath.ListSeparator) {
+		return nil, fmt.Errorf("neither $CC nor PATH can name the folder %q: set TMPDIR to a plainer one", l.dir)
+	}
 	if needsQuotes {
 		env = append(env, "PATH="+l.dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	}
 	for lang, names := range compilerNames {
 		script, err := l.script(lang)
-		switch {
-		case err != nil:
-			script = "llpass-found-no-tools-for-" + names.variable
-		case needsQuotes:
+		if err != nil {
+			return nil, err
+		}
+		if needsQuotes {
 			script = names.script
 		}
 		env = append(env, names.variable+"="+script)
 	}
-	return env
+	return env, nil
 }

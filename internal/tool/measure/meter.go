@@ -140,7 +140,11 @@ func (m *Meter) chooseCounter(ctx context.Context, programs []*suite.Program) (e
 	if !m.CountsMachine() {
 		return nil
 	}
-	if m.counterVersion, err = toolVersion(ctx, *counter); err != nil {
+	m.counterVersion, err = toolVersion(ctx, *counter)
+	switch {
+	case err != nil && m.options.ByFunction:
+		return fmt.Errorf("counting machine instructions by function needs valgrind: %w", err)
+	case err != nil:
 		return fmt.Errorf("counting machine instructions needs perf or valgrind: %w", err)
 	}
 	return nil

@@ -20,6 +20,11 @@ func TestBadSuites(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                             "needs a [programs.NAME] table",
 		"version = 2":                  "needs a newer llpass",
+		"version = '1'": "a whole number without quotes",
+		"[programs.x]\nsource = 'a.c'\nmask = ['(']": "mask[0]: error parsing regexp",
+		"[programs.x]\nbuild = 'make'\nrun = 'x'\narchive = 'x.tar'": "archive: want a table",
+		"[programs.x]\nbuild = 'make'\nrun = 'x'\narchive = {file = 'x.tar'}": "archive.sha256: want the 64",
+		"[programs.x]\nbuild = 'make'\nrun = 'x'\narchive = [{sha256 = ''}]": "archive[0]: want the archive's file or url",
 		"[pipelines.x]":                "name it with -config",
 		"[program.x]":                  `did you mean "programs"`,
 		"programs.x = 1":               "programs.x: want a table",
@@ -46,5 +51,44 @@ func TestNames(t *testing.T) {
 		if programs[i].Name != filepath.FromSlash(want) {
 			t.Errorf("%s is named %s, want %s", programs[i].File, programs[i].Name, want)
 		}
+	}
+}
+
+func TestTrainingWorkload(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a.c", "big", "small"} {
+		write(t, filepath.Join(dir, name), name)
+	}
+	path := filepath.Join(dir, "suite.toml")
+	write(t, path, "[programs.a]\nsource = 'a.c'\nargs = ['-v']\ninput = 'big'\noutput = 'big'\ntrain-input = 'small'\n[programs.b]\nsource = 'a.c'")
+	programs, err := Load([]string{path}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w := programs[0].Training(); string(w.Input) != "small" || len(w.Args) != 1 || w.Output != nil || string(programs[0].Input) != "big" {
+		t.Errorf("training: %+v", w)
+	}
+	if programs[1].Training() != &programs[1].Workload {
+		t.Error("a program with one workload does not train on it")
+	}
+}
+
+// TestRealWorkloadsStay keeps results of the published projects comparable between releases.
+func TestRealWorkloadsStay(t *testing.T) {
+	t.Chdir(t.TempDir())
+	all, err := Load([]string{"real"}, nil)
+	if err != nil || len(all) < 8 {
+		t.Fatalf("%d programs, %v", len(all), err)
+	}
+	picked, err := Pick(all, []string{"zlib", "expat", "*ml", "double-*"})
+	var got []string
+	for _, p := range picked {
+		got = append(got, p.Name+" "+p.Fingerprint())
+	}
+	if want := []string{"double-conversion ca8e5d75d1cb", "expat 492ce61e822e", "yaml 8c4ebcdd93eb", "zlib 01009201cb3a"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := Pick(all, []string{"zlb"}); err == nil || !strings.Contains(err.Error(), `did you mean "zlib"`) {
+		t.Errorf("a misspelt name: %v", err)
 	}
 }
