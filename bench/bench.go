@@ -15,6 +15,7 @@ import (
 	"github.com/llpass/llpass"
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/internal/sys/proc"
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/measure"
 	"github.com/llpass/llpass/internal/tool/results"
 	"github.com/llpass/llpass/internal/tool/suite"
@@ -177,7 +178,7 @@ func (r *run) blame(c *column, j int, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s under %s: %w", results.Printable(r.programs[j].Name), results.Printable(c.Label), err)
+	return fmt.Errorf("%s under %s: %w", text.Printable(r.programs[j].Name), text.Printable(c.Label), err)
 }
 
 func (r *run) compare(ctx context.Context) (*Results, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/results"
 	"github.com/llpass/llpass/internal/tool/tune"
 )
@@ -118,7 +119,7 @@ func newBarChart(t results.Table) *barChart {
 	}
 	y, height := rowGap/2, barHeight*float64(len(t.Columns)-1)
 	for _, row := range rows {
-		c.Rows = append(c.Rows, label{At: y + height/2, Text: results.Shorten(results.Printable(row.Name), longestName), Full: row.Name})
+		c.Rows = append(c.Rows, label{At: y + height/2, Text: results.Shorten(text.Printable(row.Name), longestName), Full: row.Name})
 		base := row.Cells[0]
 		if base.Interval != nil {
 			low, high := x.at(base.Interval.Low/base.Value), x.at(base.Interval.High/base.Value)

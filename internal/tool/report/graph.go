@@ -11,7 +11,7 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/sys/proc"
-	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // Past these, Graphviz is too slow or its picture too dense to help.
@@ -58,7 +58,7 @@ func dotGraph(f *ir.Func, old map[string]bool) (graph string, blocks int) {
 		if old != nil && !old[b.String()] {
 			fill = `, fillcolor="#c9f0d4"`
 		}
-		name := results.Printable(strings.TrimPrefix(b.String(), "%"))
+		name := text.Printable(strings.TrimPrefix(b.String(), "%"))
 		fmt.Fprintf(&g, "\tb%d [label=\"%s\"%s]\n", b.ID(), escape.Replace(fmt.Sprintf("%.60s", name)), fill)
 		drawn := map[*ir.Block]bool{}
 		for to := range b.Succs() {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/results"
 )
 
@@ -163,9 +164,9 @@ func newLineChart(h *results.History, track *results.Track, unit, anchor string)
 	x := func(commit int) float64 {
 		return round(lineLeft + (lineRight-lineLeft)*(float64(commit)+0.5)/float64(len(h.Commits)))
 	}
-	c := &lineChart{Name: results.Printable(track.Program), Anchor: anchor, Levels: y.ticks(20), Commits: commitLabels(h, x)}
+	c := &lineChart{Name: text.Printable(track.Program), Anchor: anchor, Levels: y.ticks(20), Commits: commitLabels(h, x)}
 	for _, line := range track.Lines {
-		view := lineView{Build: results.Printable(h.Builds[line.Build]), Series: line.Build % colours}
+		view := lineView{Build: text.Printable(h.Builds[line.Build]), Series: line.Build % colours}
 		heights := levels(line)
 		var path strings.Builder
 		for i, point := range line.Points {
@@ -203,7 +204,7 @@ func commitLabels(h *results.History, x func(int) float64) []label {
 	last := len(h.Commits) - 1
 	for _, i := range slices.Compact([]int{0, last / 2, last}) {
 		const halfWidth = 30
-		id := results.Printable(h.Commits[i].ID)
+		id := text.Printable(h.Commits[i].ID)
 		labels = append(labels, label{At: min(x(i), lineRight+8-halfWidth), Text: fmt.Sprintf("%.8s", id), Full: id})
 	}
 	return labels
@@ -213,7 +214,7 @@ func newStep(h *results.History, point results.Point) stepView {
 	ratio := point.Change.Ratio
 	step := stepView{Commit: h.Commits[point.Commit], Delta: point.Brief(), Rose: ratio > 1, commit: point.Commit, size: math.Abs(math.Log(ratio))}
 	for _, m := range point.Movers {
-		name := results.Printable(m.Function)
+		name := text.Printable(m.Function)
 		step.Movers = append(step.Movers, moverView{
 			Name: results.Shorten(name, 60), Full: name,
 			Counts: results.Grouped(m.Counts[0]) + " → " + results.Grouped(m.Counts[1]), Share: percent(1 + m.Share),

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/perf/benchmath"
 	"golang.org/x/perf/benchunit"
+
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 const confidence = 0.95
@@ -129,12 +131,12 @@ func otherCounter(a, b measured) error {
 	counter := a.get(CounterKey)
 	if other := b.get(CounterKey); other != counter {
 		return fmt.Errorf("in %s, %s was counted by %s and in %s by %s, so they cannot be compared",
-			Printable(a.set.Label), Printable(a.name), Printable(cmp.Or(counter, "nothing named")), Printable(b.set.Label), Printable(cmp.Or(other, "nothing named")))
+			text.Printable(a.set.Label), text.Printable(a.name), text.Printable(cmp.Or(counter, "nothing named")), text.Printable(b.set.Label), text.Printable(cmp.Or(other, "nothing named")))
 	}
 	countsIR := counter == "interp" || counter == "native"
 	if from, to := a.get(ArchKey), b.get(ArchKey); from != to && from != "" && to != "" && !countsIR {
 		return fmt.Errorf("%s was measured on %s and %s on %s, so they cannot be compared",
-			Printable(a.set.Label), Printable(from), Printable(b.set.Label), Printable(to))
+			text.Printable(a.set.Label), text.Printable(from), text.Printable(b.set.Label), text.Printable(to))
 	}
 	return nil
 }

@@ -16,6 +16,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 const (
@@ -225,7 +227,7 @@ func (r *reader) add(record *benchfmt.Result) error {
 		}
 		switch {
 		case v.Value < 0 || math.IsNaN(v.Value) || math.IsInf(v.Value, 0):
-			return fmt.Errorf("%v %s is not a measurement", v.Value, Printable(v.Unit))
+			return fmt.Errorf("%v %s is not a measurement", v.Value, text.Printable(v.Unit))
 		case isFunction:
 			r.set.AddFunction(p.name, Unescape(function), v.Value)
 		default:

@@ -11,10 +11,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/perf/benchmath"
 	"golang.org/x/perf/benchunit"
+
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // Formats returns the names that [Comparison.Render] takes.
@@ -77,7 +78,7 @@ func (t *Table) AllRows() []Row {
 func (t *Table) Grid() [][]string {
 	heading := []string{t.Unit}
 	for i, label := range t.Columns {
-		heading = append(heading, Printable(label))
+		heading = append(heading, text.Printable(label))
 		if i > 0 {
 			heading = append(heading, "vs base")
 		}
@@ -88,7 +89,7 @@ func (t *Table) Grid() [][]string {
 	}
 	grid := [][]string{heading}
 	for _, row := range t.AllRows() {
-		line := []string{Printable(row.Name)}
+		line := []string{text.Printable(row.Name)}
 		for i, cell := range row.Cells {
 			value, delta := t.cellText(cell)
 			line = append(line, value)
@@ -97,7 +98,7 @@ func (t *Table) Grid() [][]string {
 			}
 		}
 		if hasNotes {
-			line = append(line, Printable(row.Note))
+			line = append(line, text.Printable(row.Note))
 		}
 		grid = append(grid, line)
 	}
@@ -150,14 +151,6 @@ func Grouped(value float64) string {
 	return digits
 }
 
-// Printable quotes a name that would break a line or steer a terminal.
-func Printable(name string) string {
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return strconv.Quote(name)
-	}
-	return name
-}
-
 // unshownKeys are the settings that are too long, or say too little, to head a comparison.
 var unshownKeys = []string{BuildKey, ColumnKey, StepsKey, RecipeKey, MethodKey, DateKey, DepthKey, SubjectKey}
 
@@ -166,7 +159,7 @@ func (c *Comparison) Settings() []string {
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
 		if !slices.Contains(unshownKeys, key) {
-			lines = append(lines, Printable(key+": "+c.Config[key]))
+			lines = append(lines, text.Printable(key+": "+c.Config[key]))
 		}
 	}
 	return lines
@@ -204,7 +197,7 @@ func (c *Comparison) csv() ([]byte, error) {
 
 // asText keeps a spreadsheet from evaluating a name, which some do after skipping white space.
 func asText(name string) string {
-	name = Printable(name)
+	name = text.Printable(name)
 	visible := strings.TrimLeftFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 	if strings.IndexAny(visible, "=+-@＝＋－＠") == 0 {
 		return "'" + name

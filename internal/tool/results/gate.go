@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // Gate returns an error that lists each program for which one of the named
@@ -28,7 +30,7 @@ func (c *Comparison) Gate(limit float64, names []string) error {
 		}
 		for i := 1; i < len(judged); i++ {
 			if !judged[i] {
-				g.doubts = append(g.doubts, Printable(fmt.Sprintf("%s and %s have no %q to compare", columns[0], columns[i], name)))
+				g.doubts = append(g.doubts, text.Printable(fmt.Sprintf("%s and %s have no %q to compare", columns[0], columns[i], name)))
 			}
 		}
 	}
@@ -54,7 +56,7 @@ func (g *gate) check(t Table, judged []bool) {
 		for i := 1; i < len(row.Cells); i++ {
 			cell := row.Cells[i]
 			finding := func(what string) string {
-				return fmt.Sprintf("%s: %s: %s in %s", Printable(row.Name), t.Title, what, Printable(t.Columns[i]))
+				return fmt.Sprintf("%s: %s: %s in %s", text.Printable(row.Name), t.Title, what, text.Printable(t.Columns[i]))
 			}
 			judged[i] = judged[i] || base != nil && cell != nil
 			switch {
@@ -62,7 +64,7 @@ func (g *gate) check(t Table, judged []bool) {
 				g.doubts = append(g.doubts, finding("not measured"))
 			case cell == nil:
 			case cell.Doubt != "":
-				g.doubts = append(g.doubts, fmt.Sprintf("%s: %s in %s: %s", Printable(row.Name), t.Title, Printable(t.Columns[i]), cell.Doubt))
+				g.doubts = append(g.doubts, fmt.Sprintf("%s: %s in %s: %s", text.Printable(row.Name), t.Title, text.Printable(t.Columns[i]), cell.Doubt))
 			case base == nil: // a new program
 			case cell.Change == nil:
 				g.rises = append(g.rises, finding("from 0 to "+Amount(cell.Value, t.Unit)))

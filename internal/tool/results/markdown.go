@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // maxComment is the length of the longest comment that GitHub takes.
@@ -27,10 +29,10 @@ func (c *Comparison) comment(rows int) []byte {
 		fmt.Fprintf(&b, "**%s**\n\n", escapeMarkdown(line))
 	}
 	for _, note := range c.Notes {
-		fmt.Fprintf(&b, "> Note: %s\n\n", escapeMarkdown(Shorten(Printable(note), 500)))
+		fmt.Fprintf(&b, "> Note: %s\n\n", escapeMarkdown(Shorten(text.Printable(note), 500)))
 	}
 	for i, t := range c.Tables {
-		title := escapeMarkdown(Printable(t.Title))
+		title := escapeMarkdown(text.Printable(t.Title))
 		if i == 0 || t.Metric == ByFunction {
 			fmt.Fprintf(&b, "**%s**\n\n", title)
 			t.writeMarkdown(&b, rows)

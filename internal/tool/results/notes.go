@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // Visible is the least change that does not print as 0.00%.
@@ -54,7 +56,7 @@ func (c *Comparison) relate(base, s *Set) error {
 		}
 	}
 	if shared == 0 {
-		return fmt.Errorf("%s and %s have no program in common", Printable(base.Label), Printable(s.Label))
+		return fmt.Errorf("%s and %s have no program in common", text.Printable(base.Label), text.Printable(s.Label))
 	}
 	if shared != len(base.programs) || shared != len(s.programs) {
 		c.note("%s and %s differ in their programs: means cover the %d they share", base.Label, s.Label, shared)

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 func (c *Comparison) text() []byte {
@@ -15,7 +17,7 @@ func (c *Comparison) text() []byte {
 		fmt.Fprintln(&b, line)
 	}
 	for _, t := range c.Tables {
-		fmt.Fprintf(&b, "\n%s\n", Printable(t.Title))
+		fmt.Fprintf(&b, "\n%s\n", text.Printable(t.Title))
 		t.writeText(&b)
 	}
 	b.WriteByte('\n')
@@ -23,7 +25,7 @@ func (c *Comparison) text() []byte {
 		fmt.Fprintln(&b, line)
 	}
 	for _, note := range c.Notes {
-		fmt.Fprintf(&b, "note: %s\n", Printable(note))
+		fmt.Fprintf(&b, "note: %s\n", text.Printable(note))
 	}
 	return append(bytes.TrimRight(b.Bytes(), "\n"), '\n')
 }
@@ -68,7 +70,7 @@ func (c *Comparison) Summary() []string {
 			}
 		}
 		columns := c.Tables[0].Columns
-		lines = append(lines, Printable(fmt.Sprintf("%s vs %s: %s", columns[i], columns[0], cmp.Or(strings.Join(parts, ", "), "nothing to compare"))))
+		lines = append(lines, text.Printable(fmt.Sprintf("%s vs %s: %s", columns[i], columns[0], cmp.Or(strings.Join(parts, ", "), "nothing to compare"))))
 	}
 	return lines
 }

@@ -12,9 +12,9 @@ import (
 
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/sys/proc"
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/cc"
 	"github.com/llpass/llpass/internal/tool/measure"
-	"github.com/llpass/llpass/internal/tool/results"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
 
@@ -63,7 +63,7 @@ func (t *tuner) buildEach(ctx context.Context, a *attempt, subjects []*subject, 
 	}
 	err := proc.Each(ctx, t.meter.Jobs(), len(distinct), func(i int) error {
 		if err := t.buildOne(ctx, distinct[i], a.variant, reuse); err != nil {
-			return fmt.Errorf("%s: %w", results.Printable(distinct[i].Name), err)
+			return fmt.Errorf("%s: %w", text.Printable(distinct[i].Name), err)
 		}
 		return nil
 	})

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/framework/pipeline"
-	"github.com/llpass/llpass/internal/tool/results"
+	"github.com/llpass/llpass/internal/sys/text"
 )
 
 // Header starts every file that [Result.TOML] makes.
@@ -55,7 +55,7 @@ func (t *tuner) result(before, after *whole, gains []Gain) *Result {
 		if i >= len(t.searched) {
 			g = &r.heldOut
 		}
-		g.names = append(g.names, results.Printable(s.Name))
+		g.names = append(g.names, text.Printable(s.Name))
 		g.before = append(g.before, before.timed(i))
 		g.after = append(g.after, after.timed(i))
 	}
@@ -82,7 +82,7 @@ func (r *Result) TOML(name string) []byte {
 
 func (r *Result) writeGains(out *bytes.Buffer, prefix string) {
 	for _, g := range r.gains {
-		fmt.Fprintf(out, "%s %8s  %s\n", prefix, percent(g.Ratio), results.Printable(g.Label()))
+		fmt.Fprintf(out, "%s %8s  %s\n", prefix, percent(g.Ratio), text.Printable(g.Label()))
 	}
 }
 

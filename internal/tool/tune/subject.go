@@ -9,7 +9,6 @@ import (
 
 	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/measure"
-	"github.com/llpass/llpass/internal/tool/results"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
 
@@ -87,7 +86,7 @@ func (t *tuner) measure(ctx context.Context, attempts []*attempt) ([]Trial, erro
 		for _, r := range a.runs {
 			m := r.count.Measurement
 			if m.Fault != "" {
-				trials[i].Rejected = cmp.Or(trials[i].Rejected, results.Printable(r.Name)+": "+m.Fault)
+				trials[i].Rejected = cmp.Or(trials[i].Rejected, text.Printable(r.Name)+": "+m.Fault)
 			} else if err := t.takeTime(ctx, &m, r.subject, a.variant); err != nil {
 				return nil, err
 			}
