@@ -34,13 +34,13 @@ type binaryFile struct {
 // inspectExecutable sets the size and the digest, and makes the build fit for valgrind.
 func (b *Build) inspectExecutable() error {
 	dir, run := b.native.dir, filepath.Join(b.native.dir, b.native.run)
-	info, err := os.Stat(run)
-	if err != nil || !info.Mode().IsRegular() {
-		return fmt.Errorf("the build made no %q", b.native.run)
-	}
 	all, err := readBinaries(dir)
 	if err != nil {
 		return err
+	}
+	info, err := os.Stat(run) // only now, as readBinaries may replace the file
+	if err != nil || !info.Mode().IsRegular() {
+		return fmt.Errorf("the build made no %q", b.native.run)
 	}
 	digest := sha256.New()
 	roots := slices.DeleteFunc(slices.Clone(all), func(f *binaryFile) bool {
@@ -168,7 +168,7 @@ func describeBinary(name string, file *elf.File, data []byte) *binaryFile {
 	f.isLibrary = file.Type == elf.ET_DYN && !isPIE && file.Section(".interp") == nil
 
 	imported, _ := file.ImportedSymbols()
-	f.starts = len(imported) == 0 // a static program shows nothing
+	f.starts = !f.isLibrary && len(f.needs) == 0 // a static program shows nothing
 	starter := regexp.MustCompile(`^(f?exec[lv]\w*|system|popen|posix_spawnp?)$`)
 	for _, symbol := range imported {
 		f.opens = f.opens || symbol.Name == "dlopen"
