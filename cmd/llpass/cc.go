@@ -12,6 +12,7 @@ import (
 	"github.com/llpass/llpass"
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/sys/self"
+	"github.com/llpass/llpass/internal/tool/bundled"
 	"github.com/llpass/llpass/internal/tool/cc"
 	"github.com/llpass/llpass/internal/tool/inspect"
 )
@@ -90,13 +91,18 @@ var stageCommand = &command{
 	args:    "PLAN",
 	summary: "Serve the stages of one compilation to the hook in the compiler",
 	hidden:  true,
-	setup: func(*flag.FlagSet) action {
+	setup: func(fs *flag.FlagSet) action {
+		apart := fs.Bool("apart", false, "run the bundled passes in a process of their own")
 		return func(ctx context.Context, in *invocation) error {
 			if len(in.args) != 1 {
 				return usagef("this command is for the hook's own use")
 			}
 			self.GCHeadroom(hostHeadroom)
-			return cc.ServeStages(ctx, in.args[0], os.Stdin, os.Stdout, in.stderr)
+			passes := bundled.Passes()
+			if *apart {
+				passes = nil
+			}
+			return toolStatus(context.WithoutCancel(ctx), cc.ServeStages(ctx, in.args[0], passes, in.stderr))
 		}
 	},
 }

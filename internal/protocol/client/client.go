@@ -44,6 +44,7 @@ type Process struct {
 	Client      wire.PassesClient
 	Description *wire.Description
 	conn        *grpc.ClientConn
+	onHang      func() // set for a [Resident]
 }
 
 // A StartError says why a plugin did not start.
@@ -56,6 +57,9 @@ func (e *StartError) Error() string { return e.Reason }
 
 // Start runs a plugin and connects to it. The error is a *StartError, or ctx's.
 func Start(ctx context.Context, spec Spec) (*Process, error) {
+	if resident.standsInFor(spec) {
+		return resident.start(ctx)
+	}
 	path, err := exec.LookPath(spec.Command[0])
 	if err != nil {
 		return nil, &StartError{Reason: "cannot be started: " + strings.TrimPrefix(err.Error(), "exec: ")}
@@ -172,6 +176,9 @@ func (p *Process) Stop() {
 
 // StopWithStack is Stop, after asking the plugin to print its stacks if it can.
 func (p *Process) StopWithStack() {
+	if p.onHang != nil {
+		p.onHang()
+	}
 	if p.Has(wire.Capability_CAPABILITY_STACK_ON_QUIT) && p.cmd.Quit() == nil {
 		p.AwaitExit(time.Second)
 	}

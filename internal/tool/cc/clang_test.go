@@ -2,6 +2,7 @@ package cc
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -85,8 +86,8 @@ func TestEachStageRunsOnce(t *testing.T) {
 	p.write("flags", "'--coverage'")
 	for _, flags := range []string{"-flto", "-flto=thin", "-flto -ffat-lto-objects", "-save-temps", "@flags", "-fprofile-generate"} {
 		out := p.expect("llpass cc -opt-bisect-limit=-1 $CLANG -O2 -c one.c " + flags)
-		const want = "BISECT: running pass (1) dce on one\nBISECT: running pass (2) licm on one\nBISECT: running pass (3) lcssa on one\n"
-		if out != want {
+		runs := regexp.MustCompile(`\w+ on one\n`).FindAllString(out, -1)
+		if strings.Join(runs, "") != "dce on one\nlicm on one\nlcssa on one\n" {
 			t.Errorf("%s: got\n%s", flags, out)
 		}
 	}

@@ -6,10 +6,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/llpass/llpass/framework/host"
+	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/internal/protocol/client"
+	passserver "github.com/llpass/llpass/internal/protocol/server"
+	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
@@ -36,9 +42,15 @@ type server struct {
 	warned    map[string]bool
 }
 
+// statusAgain makes the hook start llpass again, with the passes apart. Go exits with it on a fatal error.
+const statusAgain = 2
+
 // ServeStages answers the hook of one module until that closes the socket. The
-// protocol is in hook/server.h. Stem names the plan.
-func ServeStages(ctx context.Context, stem string, socket io.ReadWriter, exchange *os.File, stderr io.Writer) error {
+// protocol is in hook/server.h, and stem names the plan.
+//
+// The bundled passes run in this process if they are given. Should they end it,
+// nothing is lost: the compiler still has the module, and tries again without.
+func ServeStages(ctx context.Context, stem string, bundled []*pass.Pass, stderr io.Writer) error {
 	p, err := loadPlan(stem)
 	if err != nil {
 		return err
@@ -48,18 +60,49 @@ func ServeStages(ctx context.Context, stem string, socket io.ReadWriter, exchang
 			return err
 		}
 	}
-	s := &server{plan: p, host: p.newHost(stderr), exchange: exchange, stderr: stderr, warned: map[string]bool{}}
-	defer s.host.Close()
+	if bundled != nil && !p.Host.Isolate {
+		if err := makeResident(p.Host.Bundled, bundled); err != nil {
+			return err
+		}
+	}
+	s := &server{plan: p, exchange: os.Stdout, stderr: stderr, warned: map[string]bool{}}
+	defer func() {
+		if s.host != nil {
+			s.host.Close()
+		}
+	}()
+	err = s.answer(ctx, polledStdin())
+	if ctx.Err() != nil { // the compiler has had the signal too, and needs no message
+		return ExitError(proc.StatusInterrupted)
+	}
+	return err
+}
 
+// maxStack makes endless recursion in a pass fail quickly, as it does in a plugin.
+const maxStack = 128 << 20
+
+func makeResident(command []string, passes []*pass.Pass) error {
+	served, err := passserver.NewServer(passes)
+	if err != nil {
+		return err
+	}
+	debug.SetMaxStack(maxStack)
+	client.SetResident(&client.Resident{Command: command, Server: served, OnHang: func() { proc.Exit(statusAgain) }})
+	return nil
+}
+
+func (s *server) answer(ctx context.Context, socket io.ReadWriter) error {
 	// The socket also closes when the compiler is killed, which must end a stage that is under way.
 	ctx, cancel := context.WithCancel(ctx)
 	requests := make(chan [2]byte, len(stageNames))
 	go func() {
 		defer cancel()
-		for request := [2]byte{}; ; requests <- request {
+		for {
+			var request [2]byte
 			if _, err := io.ReadFull(socket, request[:]); err != nil {
 				return
 			}
+			requests <- request
 		}
 	}()
 	for {
@@ -135,7 +178,8 @@ func (s *server) send(text []byte) error {
 func (s *server) run(ctx context.Context, source string, stage int, text []byte) (*host.Result, error) {
 	s.request.Name = fmt.Sprintf("the IR of %s at %s", source, stageNames[stage])
 	s.request.Text, s.request.Steps = text, s.Stages[stage]
-	if s.inspector == nil {
+	if s.host == nil {
+		s.startHost(len(text))
 		settings, err := s.inspectSettings()
 		if err != nil {
 			return nil, err
@@ -147,6 +191,18 @@ func (s *server) run(ctx context.Context, source string, stage int, text []byte)
 		s.request.Remarks = s.request.Remarks || s.RemarksFile != ""
 	}
 	return s.host.Run(ctx, s.request)
+}
+
+// bytesPerJob is the size of IR that is worth another thread. A build keeps the
+// cores busy anyway, and on a small module threads cost more than they do.
+const bytesPerJob = 1 << 20
+
+func (s *server) startHost(moduleSize int) {
+	if s.Host.Jobs == 0 {
+		s.Host.Jobs = min(1+moduleSize/bytesPerJob, runtime.GOMAXPROCS(0))
+		runtime.GOMAXPROCS(s.Host.Jobs)
+	}
+	s.host = s.newHost(s.stderr)
 }
 
 func (s *server) report(result *host.Result, text []byte, level int) error {

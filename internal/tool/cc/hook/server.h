@@ -86,15 +86,34 @@ public:
   Server &operator=(const Server &) = delete;
 
   ~Server() {
-    if (child == 0)
-      return;
-    finish();
-    close(socket);
-    close(file);
+    if (child != 0)
+      finish();
   }
 
   // Returns the text of the module after a stage, or nothing if that is the same.
   std::optional<std::string> run(char stage, const llvm::Module &module) {
+    while (true) {
+      const char answer = ask(stage, module);
+      if (answer == '=')
+        return {};
+      if (answer == '!')
+        return readAll(file, "the module");
+      const int status = finish();
+      if (WIFEXITED(status) && WEXITSTATUS(status) == 1)
+        quit(); // llpass has said why
+      const bool crashed = WIFSIGNALED(status) || WEXITSTATUS(status) == 2;
+      if (!crashed || command.back() == apart)
+        fail(command[0] + " ended early: " + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "status " + std::to_string(WEXITSTATUS(status))));
+      command.emplace_back(apart);
+    }
+  }
+
+private:
+  // With this flag llpass survives a pass that crashes or hangs, and can name it. That is slower.
+  static constexpr const char *apart = "-apart";
+
+  // Returns 0 if llpass has ended.
+  char ask(char stage, const llvm::Module &module) {
     if (child == 0)
       start();
     check(ftruncate(file, 0) == 0 && lseek(file, 0, SEEK_SET) == 0, "write the module");
@@ -107,18 +126,9 @@ public:
     char answer = 0;
     if (send(socket, request, sizeof request, MSG_NOSIGNAL) == sizeof request)
       while (recv(socket, &answer, 1, 0) < 0 && errno == EINTR) {}
-    if (answer == '=')
-      return {};
-    if (answer == '!')
-      return readAll(file, "the module");
-
-    const int status = finish();
-    if (WIFSIGNALED(status) && WTERMSIG(status) != SIGINT)
-      fail(command[0] + " was killed: " + strsignal(WTERMSIG(status)));
-    quit(); // llpass has said why
+    return answer;
   }
 
-private:
   void start() {
     int ends[2];
 #ifdef __linux__
@@ -150,10 +160,13 @@ private:
   }
 
   // Ends llpass, and returns its status.
-  int finish() const {
+  int finish() {
     shutdown(socket, SHUT_RDWR);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    close(socket);
+    close(file);
+    child = 0;
     return status;
   }
 

@@ -1,0 +1,120 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"google.golang.org/grpc"
+
+	"github.com/llpass/llpass/internal/protocol/wire"
+)
+
+// A Resident serves passes inside this process, in place of a plugin. That saves
+// more than the rest of a small run costs. But a pass that overflows its stack ends
+// the process, and one that hangs cannot be stopped, so this is only for a process
+// that will then be started again without it.
+type Resident struct {
+	// Command is the command line of the plugin that it stands in for.
+	Command []string
+	Server  wire.PassesServer
+	// OnHang is called when a pass has run out of time. It must end the process.
+	OnHang func()
+}
+
+var resident *Resident
+
+// SetResident makes [Start] return r rather than start its command. Call it before any Start.
+func SetResident(r *Resident) { resident = r }
+
+func (r *Resident) standsInFor(spec Spec) bool {
+	return r != nil && slices.Equal(spec.Command, r.Command)
+}
+
+func (r *Resident) start(ctx context.Context) (*Process, error) {
+	description, err := r.Server.Describe(ctx, &wire.DescribeRequest{})
+	neverStarted := newChild(ctx, nil)
+	return &Process{child: neverStarted, Client: directClient{server: r.Server}, Description: description, onHang: r.OnHang}, err
+}
+
+// A directClient calls a server without gRPC. The host uses only the methods that are defined here.
+type directClient struct {
+	wire.PassesClient
+	server wire.PassesServer
+}
+
+func (c directClient) Run(ctx context.Context, _ ...grpc.CallOption) (wire.Passes_RunClient, error) {
+	call := &directCall{ctx: ctx, requests: make(chan *wire.Request, 1), replies: make(chan *wire.Reply, 1)}
+	go func() {
+		call.err = c.server.Run(serverEnd{directCall: call})
+		close(call.replies)
+	}()
+	return clientEnd{directCall: call}, nil
+}
+
+type directCall struct {
+	ctx      context.Context
+	requests chan *wire.Request
+	replies  chan *wire.Reply
+	err      error // the server's, once replies is closed
+}
+
+type clientEnd struct {
+	grpc.ClientStream
+	*directCall
+}
+
+func (c clientEnd) Send(request *wire.Request) error { return put(c.ctx, c.requests, request) }
+
+func (c clientEnd) CloseSend() error {
+	close(c.requests)
+	return nil
+}
+
+func (c clientEnd) Recv() (*wire.Reply, error) {
+	reply, err := take(c.ctx, c.replies)
+	if errors.Is(err, io.EOF) && c.err != nil {
+		return nil, c.err
+	}
+	return reply, err
+}
+
+type serverEnd struct {
+	grpc.ServerStream
+	*directCall
+}
+
+// Send copies the texts, as the server reuses their buffers.
+func (s serverEnd) Send(reply *wire.Reply) error {
+	for _, result := range reply.Results {
+		result.Text = slices.Clone(result.Text)
+	}
+	for _, part := range reply.PrintedParts {
+		part.Text = slices.Clone(part.Text)
+	}
+	return put(s.ctx, s.replies, reply)
+}
+
+func (s serverEnd) Recv() (*wire.Request, error) { return take(s.ctx, s.requests) }
+
+func put[T any](ctx context.Context, into chan<- *T, message *T) error {
+	select {
+	case into <- message:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func take[T any](ctx context.Context, from <-chan *T) (*T, error) {
+	select {
+	case message, ok := <-from:
+		if !ok {
+			return nil, io.EOF
+		}
+		return message, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

@@ -1,0 +1,5 @@
+package cc
+
+import "os"
+
+func polledStdin() *os.File { return os.Stdin }
