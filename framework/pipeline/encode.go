@@ -48,7 +48,7 @@ func (c *Config) Encode() []byte {
 		}
 		writeSteps(&b, "middle", p.Middle)
 		writeSteps(&b, "after", p.After)
-		writeRecipe(&b, tomlKey(name), p.Recipe)
+		writeRecipe(&b, p.Recipe)
 	}
 	return b.Bytes()
 }

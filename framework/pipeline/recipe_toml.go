@@ -83,7 +83,7 @@ func (d *decoder) functions(at string, v any) map[string][]string {
 	return functions
 }
 
-func writeRecipe(b *bytes.Buffer, _ string, r Recipe) {
+func writeRecipe(b *bytes.Buffer, r Recipe) {
 	entries := slices.Concat(flagEntry("flags", r.Flags), flagEntry("link-flags", r.LinkFlags), functionEntries(r.Functions))
 	if r.LTO != "" {
 		entries = append(entries, "lto = "+tomlString(r.LTO))

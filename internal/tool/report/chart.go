@@ -1,15 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/results"
-	"github.com/llpass/llpass/internal/tool/tune"
 )
 
 // An axis places ratios to a baseline between two coordinates. Its scale is
@@ -74,6 +71,7 @@ func percent(ratio float64) string { return fmt.Sprintf("%+.2f%%", (ratio-1)*100
 // A barChart shows each cell of a table as a change from its row's baseline.
 type barChart struct {
 	Height, Bottom, Zero float64
+	NamesEnd             float64
 	Ticks, Rows          []label
 	Bars                 []bar
 	// Bands are the intervals of the baseline itself.
@@ -113,7 +111,7 @@ func newBarChart(t results.Table) *barChart {
 		}
 	}
 	x := newAxis(ratios, plotLeft, plotRight)
-	c := &barChart{Zero: x.at(1), Ticks: x.ticks(44)}
+	c := &barChart{Zero: x.at(1), Ticks: x.ticks(44), NamesEnd: plotLeft - 8}
 	for i, name := range t.Columns[1:] {
 		c.Legend = append(c.Legend, bar{Series: i % colours, Text: name})
 	}
@@ -148,57 +146,4 @@ func newBar(x axis, cell *results.Cell, base, y float64) bar {
 		b.Low, b.High = x.at(cell.Interval.Low/base), x.at(cell.Interval.High/base)
 	}
 	return b
-}
-
-// A tuningChart shows the score of each trial, and the best so far as a line.
-type tuningChart struct {
-	Objective       string
-	Scores, Numbers []label
-	Dots            []dot
-	Line            string
-	Best            *tune.Trial
-	Rejected        int
-}
-
-type dot struct {
-	X, Y       float64
-	Class, Tip string
-}
-
-func newTuningChart(t *tune.History) *tuningChart {
-	const left, right, top, bottom = 56.0, 1230.0, 16.0, 150.0 // of 1240 by 170
-	scores := []float64{1}
-	for _, trial := range t.Trials {
-		if trial.Rejected == "" && trial.Score > 0 {
-			scores = append(scores, trial.Score)
-		}
-	}
-	// A few dreadful trials must not flatten the gains, so they sit on the top edge.
-	best := slices.Min(scores)
-	worst := min(slices.Max(scores), max(1/best, 1.02))
-	y := newAxis([]float64{best, worst}, bottom, top)
-	x := func(i int) float64 { return round(left + (right-left)*(float64(i)+0.5)/float64(len(t.Trials))) }
-
-	c := &tuningChart{Scores: y.ticks(26), Line: fmt.Sprintf("M%g %g", left, y.at(1))}
-	c.Objective = cmp.Or(map[string]string{"insts": "executed instructions", "size": "code size", "time": "compile time"}[t.Objective], t.Objective)
-	every := 1
-	for i := 0; len(t.Trials)/every > 12; i++ {
-		every *= []int{5, 2}[i%2]
-	}
-	for i, trial := range t.Trials {
-		d := dot{X: x(i), Y: y.at(min(trial.Score, worst)), Class: "trial", Tip: percent(trial.Score) + ": " + trial.Steps}
-		switch {
-		case trial.Rejected != "" || trial.Score <= 0:
-			d.Y, d.Class, d.Tip = top/2, "rejected", trial.Rejected+": "+trial.Steps
-			c.Rejected++
-		case c.Best == nil || trial.Score < c.Best.Score:
-			c.Best, d.Class = &trial, "record"
-			c.Line += fmt.Sprintf("H%gV%g", d.X, d.Y)
-		}
-		if c.Dots = append(c.Dots, d); (i+1)%every == 0 {
-			c.Numbers = append(c.Numbers, label{At: d.X, Text: strconv.Itoa(i + 1)})
-		}
-	}
-	c.Line += fmt.Sprintf("H%g", right)
-	return c
 }

@@ -35,6 +35,7 @@ func (p *Page) Write(w io.Writer) error {
 		"style":       func() template.CSS { return template.CSS(style) },
 		"barChart":    newBarChart,
 		"tuningChart": newTuningChart,
+		"gainChart":   newGainChart,
 		"historyView": newHistoryView,
 		"percent":     percent,
 	}).Parse(historyLayout + layout)

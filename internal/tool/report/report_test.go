@@ -182,3 +182,14 @@ func TestInChromium(t *testing.T) {
 		t.Errorf("only %d pixels have the colour of the bars", barPixels)
 	}
 }
+
+func TestTuningShowsWhatEachChoiceGave(t *testing.T) {
+	var page strings.Builder
+	history := &tune.History{Trials: []tune.Trial{{Score: 1}}, Gains: []tune.Gain{{Choice: "no-peeling", Where: "<b>.c", Ratio: 0.95}}}
+	if err := (&Page{Tuning: history}).Write(&page); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(page.String(), "no-peeling in &lt;b&gt;.c</td><td>-5.00%") {
+		t.Errorf("got %s", &page)
+	}
+}
