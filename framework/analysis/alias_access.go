@@ -44,7 +44,7 @@ func (a Aliasing) callMayAccess(call *ir.Value, l Location, mode accessMode) boo
 		return true // an allocator sets what its result holds
 	}
 	e := effectsOf(call)
-	if (e.syncs || (e.other|e.errno)&mode != 0) && a.isShared(l) {
+	if (e.syncs || e.other&mode != 0 || e.errno&mode != 0 && mayBeErrno(l)) && a.isShared(l) {
 		// The call's metadata speaks of its own accesses, and does not bind another thread.
 		return e.syncs || !a.metadataSeparates(call, l.Access)
 	}
@@ -56,6 +56,16 @@ func (a Aliasing) callMayAccess(call *ir.Value, l Location, mode accessMode) boo
 		}
 	}
 	return false
+}
+
+// mayBeErrno reports whether l may overlap errno, which is one int, and no member of a struct of the program's.
+func mayBeErrno(l Location) bool {
+	const widestInt = 4
+	if l.Access == nil || l.Access.Op() != ir.Load && l.Access.Op() != ir.Store {
+		return true
+	}
+	tag, typed := readTypeTag(l.Access.Meta("tbaa"))
+	return l.Size <= widestInt && (!typed || tag.outer == tag.scalar)
 }
 
 // bulkLocation returns what a memset, memcpy or memmove writes, or what one of the last two reads.

@@ -23,7 +23,8 @@ type addressModel struct {
 
 	loops   map[*Loop]*depend.Loop
 	scans   map[*Loop]*loopScan
-	erratic []bool // by block ID: it may run again with no loop's counter changed
+	limits  map[*Loop]poly.Poly // stand in for the counts of these loops
+	erratic []bool              // by block ID: it may run again with no loop's counter changed
 }
 
 const (
@@ -41,6 +42,15 @@ func newAddressModel(f *ir.Func) *addressModel {
 		m.findErraticBlocks()
 	}
 	return m
+}
+
+// withLimits returns a model in which the counters of some loops keep to the given limits.
+func (m *addressModel) withLimits(limits map[*Loop]poly.Poly) *addressModel {
+	limited := *m
+	limited.limits = limits
+	limited.loops = map[*Loop]*depend.Loop{}
+	limited.space = depend.NewSpace(&m.ev.table, &limited)
+	return &limited
 }
 
 // ScopeOf is part of [depend.Program].
@@ -64,6 +74,10 @@ func (m *addressModel) loop(l *Loop) *depend.Loop {
 	m.loops[l] = counted
 	counted.Erratic = m.isErratic(l.Header())
 	if counted.Erratic {
+		return counted
+	}
+	if limit, ok := m.limits[l]; ok {
+		counted.Limits = []depend.Limit{{Last: limit}}
 		return counted
 	}
 	counted.Last = m.ev.settle(m.ev.lastIteration(l), l.Header())

@@ -114,7 +114,11 @@ func (d *Dependences) compare(x, y *touch, aliasing Aliasing) Dependence {
 	if !x.isComparable(y) {
 		return d.confused(x.Access, y.Access)
 	}
-	r := d.model.space.Query(x.access, y.access, d.options)
+	return d.answer(x, y, d.model.space.Query(x.access, y.access, d.options))
+}
+
+// answer puts what the tests found about two touches into the terms of this package.
+func (d *Dependences) answer(x, y *touch, r depend.Result) Dependence {
 	if r.Independent || x.Access == y.Access && !r.IsCarried() {
 		return Dependence{Kind: Independent, Test: r.Test}
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llpass/llpass/framework/ir"
@@ -179,6 +180,14 @@ func (t Target) hasFeature(name string) bool {
 		}
 	}
 	return false
+}
+
+// HasDataCache reports whether the target is a general-purpose processor, with caches and room on
+// its stack, and not a GPU or a microcontroller. A module that names no target is taken to be for one.
+func (t Target) HasDataCache() bool {
+	name, _, _ := strings.Cut(t.fn.Module().Triple(), "-")
+	others := []string{"", "riscv64", "powerpc64", "powerpc64le", "s390x", "loongarch64", "wasm32", "wasm64"}
+	return t.isKnown() || slices.Contains(others, name)
 }
 
 // HasLookupTables reports whether a switch may become a load from a constant array.

@@ -6,7 +6,7 @@
 //   - SSA form: [Promote] makes it, and [SSARepair] restores it.
 //   - Copying: [CloneBlocks], [NewClone], [CopyLoop], [VersionLoop].
 //   - The shape of loops: [SimplifyLoops], [CloseLoops], [RotateLoops].
-//   - Building what an [analysis.Expr] describes: [Expander].
+//   - Building what an [analysis.Expr] describes: [Expander]; and tests for overlap: [Expander.Test], [Apart].
 //
 // Each keeps phis, profile weights and debug records right. Whether an edit is
 // worth making is for the caller to decide.

@@ -123,7 +123,7 @@ func (s *inlineSite) mergeHeaders() {
 func (s *inlineSite) prepare(at *ir.Builder) {
 	s.makeSlots(at)
 	if s.body.growsStack {
-		s.stack = saveStack(at)
+		s.stack = SaveStack(at)
 	}
 	s.scopes.declare(at, s.callee)
 }
@@ -163,7 +163,7 @@ func (s *inlineSite) leave(r copiedReturn) *ir.Value {
 		markLifetime(at, "end", slot)
 	}
 	if s.stack != nil {
-		restoreStack(at, s.stack)
+		RestoreStack(at, s.stack)
 	}
 	if r.ret.NumArgs() == 0 {
 		return nil

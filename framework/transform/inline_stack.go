@@ -114,10 +114,12 @@ func stackIntrinsic(at *ir.Builder, name string) string {
 	return name
 }
 
-func saveStack(at *ir.Builder) *ir.Value {
+// SaveStack builds a call of llvm.stacksave, as the module's release spells it.
+func SaveStack(at *ir.Builder) *ir.Value {
 	return at.Intrinsic(stackIntrinsic(at, "llvm.stacksave"), ir.Ptr).SetName("stack")
 }
 
-func restoreStack(at *ir.Builder, saved *ir.Value) {
+// RestoreStack builds a call that frees the slots made since [SaveStack] returned saved.
+func RestoreStack(at *ir.Builder, saved *ir.Value) {
 	callIntrinsic(at, stackIntrinsic(at, "llvm.stackrestore"), []*ir.Type{ir.Ptr}, saved)
 }

@@ -117,6 +117,26 @@ func (s *Space) Query(src, dst *Access, options Options) Result {
 	return p.Result
 }
 
+// An Order says that Src, as the source's iteration has it, is at least Dst, as the destination's has it.
+type Order struct{ Src, Dst poly.Poly }
+
+// Meets reports whether two accesses may overlap in iterations that agree in the
+// outermost agreed loops and keep to the orders.
+func (s *Space) Meets(src, dst *Access, agreed int, orders []Order, options Options) bool {
+	p := s.newPair(src, dst, options)
+	if !p.isShared(src.Base, agreed) {
+		return true
+	}
+	p.refine()
+	known := p.solverFor(agreed)
+	eq := p.equation(agreed, known)
+	facts := []Fact{eq.also, p.vanishes(eq.zero, agreed, 0)}
+	for _, order := range orders {
+		facts = append(facts, AtLeast(order.Src, p.inDst(order.Dst, agreed)))
+	}
+	return known.allows(And(facts...))
+}
+
 // Fused returns the levels that the dependence would have if the sibling loops
 // around the accesses, which run equally often, were one. It returns nil if
 // there are no such loops.

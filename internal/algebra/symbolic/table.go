@@ -323,3 +323,19 @@ func (t *Table) Linear(p poly.Poly, x poly.Var) (start, step poly.Poly, ok bool)
 	}
 	return start, step, p.Valid() && step.Valid() && !t.Mentions(start, x) && !t.Mentions(step, x)
 }
+
+// Rewrite returns p with change(a) for each function a inside it, from the inside out.
+// The atom that change sees has the rewritten arguments, and a result of false keeps it.
+func (t *Table) Rewrite(p poly.Poly, change func(a Atom) (poly.Poly, bool)) poly.Poly {
+	return rewrite(p, func(x poly.Var) poly.Poly {
+		a := *t.Atom(x)
+		if a.size == 1 {
+			return poly.Of(x)
+		}
+		a.Arg, a.Divisor = t.Rewrite(a.Arg, change), t.Rewrite(a.Divisor, change)
+		if q, changed := change(a); changed {
+			return q
+		}
+		return t.rebuild(&a, a.Arg, a.Divisor)
+	})
+}
