@@ -1,6 +1,9 @@
 package da
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
@@ -10,6 +13,10 @@ import (
 func remarkOn(c *pass.Context, dependences *analysis.Dependences, l *analysis.Loop) {
 	at := l.Header().Terminator()
 	d, carried := dependences.CarriedBy(l)
+	if running := runningValues(l); !carried && len(running) > 0 {
+		c.Named("CarriedValue").Analysis(at, "loop %s is parallel only in memory: it carries a sum or another running value in %s", l, strings.Join(running, ", "))
+		return
+	}
 	if !carried {
 		c.Named("Parallel").Analysis(at, "loop %s is parallel: no iteration touches memory that another writes", l)
 		return
@@ -31,6 +38,19 @@ func remarkOn(c *pass.Context, dependences *analysis.Dependences, l *analysis.Lo
 		verdict = "decided by " + d.Test
 	}
 	c.Analysis(at, "loop %s is not parallel: %s dependence%s from %s to %s, %s", l, d.Kind, appendVector(nil, d.Levels, false), src, dst, verdict)
+}
+
+// runningValues names the phis of l that an iteration cannot work out from its own number.
+func runningValues(l *analysis.Loop) []string {
+	var names []string
+	ev := analysis.EvolutionOf(l.Header().Func())
+	for phi := range l.Header().Phis() {
+		e := ev.Of(phi)
+		if phi.HasUses() && (!e.IsValid() || slices.Contains(e.Values(), phi)) {
+			names = append(names, phi.Ref())
+		}
+	}
+	return names
 }
 
 func whyConfused(d analysis.Dependence) string {

@@ -72,3 +72,18 @@ indexed:
 done:
   ret void
 }
+
+define double @sum(ptr %a) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %a, %entry ], [ %p.next, %loop ]
+  %total = phi double [ 0.0, %entry ], [ %more, %loop ]
+  %v = load double, ptr %p
+  %more = fadd double %total, %v
+  %p.next = getelementptr inbounds double, ptr %p, i64 1
+  %again = fcmp one double %v, 0.0
+  br i1 %again, label %loop, label %done ; want "parallel only in memory: it carries a sum or another running value in %total"
+done:
+  ret double %more
+}
