@@ -14,6 +14,7 @@ import (
 	"github.com/llpass/llpass/plugins/irce"
 	"github.com/llpass/llpass/plugins/lcssa"
 	"github.com/llpass/llpass/plugins/licm"
+	"github.com/llpass/llpass/plugins/loopnest"
 	"github.com/llpass/llpass/plugins/looprotate"
 	"github.com/llpass/llpass/plugins/loopsimplify"
 	"github.com/llpass/llpass/plugins/mem2reg"
@@ -39,6 +40,7 @@ func Passes() []*pass.Pass {
 		looprotate.Pass,
 		licm.Pass,
 		flatten.Pass,
+		loopnest.Pass,
 		da.Pass,
 		irce.Pass,
 		specialize.Pass,
