@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/source"
 )
 
 // A fault is something that a plugin did wrong.
@@ -38,6 +39,9 @@ func (r *run) attempt(nodes []*node, funcs []*function) (outcome, error) {
 	}
 	var byID []*node
 	start := &wire.Start{Plan: encodePlan(nodes, &byID), Remarks: r.request.Remarks, Jobs: uint32(r.host.options.Jobs), PrintedParts: true}
+	if r.module.fromLLVM && !slices.ContainsFunc(byID, func(n *node) bool { return !n.pass.LoopsOnly || n.pass.Module }) {
+		funcs = slices.DeleteFunc(slices.Clone(funcs), func(f *function) bool { return f.version == 0 && !source.MayHaveCycle(f.text) })
+	}
 	units, funcs := encodeUnits(byID, funcs)
 	if len(funcs) == 0 {
 		return outcome{}, nil
@@ -178,7 +182,7 @@ func (r *run) accept(f *function, result *wire.Result, byID []*node) {
 		f.settled[byID[0].key] = f.version
 	}
 	if result.SkippedOptnone {
-		r.optnone[f.name] = true
+		r.optnone[f.name], f.optnone = true, true
 	}
 	f.printed.accepted = f.printed.received
 	for _, c := range result.Counters {

@@ -244,3 +244,19 @@ func TestLLVMStep(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTextFromLLVMIsReadOnlyWhereAStepCanChangeIt(t *testing.T) {
+	const unread = "define void @straight() {\n  oops\n}\n"
+	const looping = "define i32 @f(ptr %p) {\n  br label %1\n\n1:\n  %2 = load i32, ptr %p\n  br i1 poison, label %1, label %3\n\n3:\n  ret i32 %2\n}\n"
+	h := newHost(t, host.Options{Bundled: []string{testenv.Llpass(t), "serve"}})
+	for passes, reads := range map[string]bool{"lcssa": false, "lcssa,dce": true} {
+		r := request(t, unread+looping, passes)
+		if _, err := h.Run(t.Context(), r); err == nil {
+			t.Errorf("%s: text of unknown origin is not verified", passes)
+		}
+		r.FromLLVM = true
+		if result, err := h.Run(t.Context(), r); (err != nil) != reads || err == nil && !result.Changed {
+			t.Errorf("%s: got %v", passes, err)
+		}
+	}
+}

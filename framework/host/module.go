@@ -26,6 +26,7 @@ type module struct {
 	metadata              func() error
 
 	contextChecked bool
+	fromLLVM       bool // as in Request
 }
 
 // A function is a definition on its way through the steps.
@@ -61,12 +62,12 @@ func (f *function) String() string {
 
 func inModuleOrder(a, b *function) int { return cmp.Compare(a.index, b.index) }
 
-func newModule(name string, text []byte, jobs int) (*module, error) {
+func newModule(name string, text []byte, jobs int, fromLLVM bool) (*module, error) {
 	src, err := source.Index(name, text)
 	if err != nil {
 		return nil, err
 	}
-	m := &module{source: src, jobs: jobs, funcs: make([]*function, len(src.Funcs))}
+	m := &module{source: src, jobs: jobs, fromLLVM: fromLLVM, funcs: make([]*function, len(src.Funcs))}
 	funcs := make([]function, len(src.Funcs))
 	for i, f := range src.Funcs {
 		funcs[i] = function{index: i, name: f.Name, text: f.Text}
@@ -76,6 +77,9 @@ func newModule(name string, text []byte, jobs int) (*module, error) {
 	m.debugContext = sync.OnceValue(func() []byte { return src.Context(true) })
 	m.parsed = sync.OnceValues(func() (*ir.Module, error) { return ir.ParseContext(m.context()) })
 	m.metadata = sync.OnceValue(src.CheckMetadata)
+	if fromLLVM {
+		m.metadata = func() error { return nil }
+	}
 	// Both run beside the start and the work of the plugins.
 	go func() {
 		m.context()
@@ -151,7 +155,7 @@ func earliest(a, b error) error {
 // checkResult verifies text, which a plugin gave as the new form of f.
 func (m *module) checkResult(f *function, text []byte) error {
 	if f.whole {
-		next, err := newModule("result", text, m.jobs)
+		next, err := newModule("result", text, m.jobs, false)
 		if err == nil {
 			err = next.check()
 		}

@@ -17,6 +17,10 @@ type Request struct {
 	Text  []byte
 	Steps []pipeline.Step
 
+	// FromLLVM says that LLVM has just printed Text. It is then taken to be valid,
+	// and a function that no step can change is not read at all.
+	FromLLVM bool
+
 	// Remarks asks the passes to say what they did and what they declined.
 	Remarks bool
 	// Reprint prints every function from memory, changed or not.

@@ -60,7 +60,7 @@ func (h *Host) run(ctx context.Context, request Request) (*Result, error) {
 		planned <- err
 	}()
 	var err error
-	r.module, err = newModule(request.Name, request.Text, h.options.Jobs)
+	r.module, err = newModule(request.Name, request.Text, h.options.Jobs, request.FromLLVM)
 	r.result.Times.Index = time.Since(began)
 	if err = cmp.Or(<-planned, err); err != nil {
 		return nil, err
@@ -238,8 +238,10 @@ func (r *run) moduleStep(n *node) error {
 	if r.request.Allow != nil && !r.request.Allow(n.name(), "") {
 		return nil
 	}
-	if err := r.checkInput(); err != nil {
-		return err
+	if n.provider != r.host.bundled || n.pass == nil { // the bundled plugin verifies what it reads
+		if err := r.checkInput(); err != nil {
+			return err
+		}
 	}
 	before, err := r.module.text()
 	if err != nil {
@@ -292,8 +294,10 @@ func (r *run) collect(funcs ...*function) {
 }
 
 func (r *run) finish() error {
-	if err := r.checkInput(); err != nil {
-		return err
+	if !r.module.fromLLVM || r.request.Reprint || r.host.options.Strict {
+		if err := r.checkInput(); err != nil {
+			return err
+		}
 	}
 	if r.request.Reprint {
 		if err := r.module.reprint(); err != nil {

@@ -1,6 +1,9 @@
 package ir
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // Dominators is the dominator tree of a function as it was when the tree was
 // asked for. A block that was unreachable or did not exist then is in no tree.
@@ -135,11 +138,22 @@ type domVertex struct {
 
 var domSearches = sync.Pool{New: func() any { return new(domSearch) }}
 
+// roomForTree takes only the first few trees from the arena, which keeps them until f is released.
+func (f *Func) roomForTree() ([]domNode, []*Block) {
+	const mostKept = 8
+	a, n := f.arena, int(f.numBlocks)
+	if f.module.whole || a.trees == mostKept {
+		return make([]domNode, n), make([]*Block, 2*n)
+	}
+	a.trees++
+	return a.treeNodes.many(n), a.treeBlocks.many(2 * n)
+}
+
 func findDominators(f *Func) *Dominators {
 	s := domSearches.Get().(*domSearch)
 	defer domSearches.Put(s)
-	d := &Dominators{nodes: make([]domNode, f.numBlocks), version: f.cfgVersion}
-	blocks := make([]*Block, 2*f.numBlocks)
+	nodes, blocks := f.roomForTree()
+	d := &Dominators{nodes: nodes, version: f.cfgVersion}
 	d.order, d.children = s.walk(f, blocks[:f.numBlocks:f.numBlocks]), blocks[f.numBlocks:]
 	s.solve(false)
 
@@ -172,7 +186,7 @@ func findDominators(f *Func) *Dominators {
 // walk numbers the reachable blocks, and returns them in reverse postorder at the end of order.
 func (s *domSearch) walk(f *Func, order []*Block) []*Block {
 	s.number = zeroed(s.number, int(f.numBlocks))
-	s.vertices = append(s.vertices[:0], domVertex{}, domVertex{block: f.first, semi: 1, best: 1})
+	s.vertices = append(slices.Grow(s.vertices[:0], int(f.numBlocks)+1), domVertex{}, domVertex{block: f.first, semi: 1, best: 1})
 	s.number[f.first.id] = 1
 	free := len(order)
 	for at := int32(1); at != 0; {

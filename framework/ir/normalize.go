@@ -159,9 +159,20 @@ func (o *edgeOrder) reorder(b *Block, order []int32) {
 	}
 }
 
+func (f *Func) countNames() int {
+	n := len(f.params)
+	for b := f.first; b != nil; b = b.next {
+		n += min(len(b.name), 1)
+		for v := b.first; v != nil; v = v.next {
+			n += min(len(v.name), 1)
+		}
+	}
+	return n
+}
+
 // makeNamesUnique lets what is older than the pass keep its name.
 func (f *Func) makeNamesUnique() {
-	taken := map[string]int{} // to the last number tried after the name
+	taken := make(map[string]int, f.countNames()) // to the last number tried after the name
 	var later []*string
 	claim := func(name *string, old bool) {
 		if *name == "" {

@@ -77,7 +77,9 @@ func (m *Module) ParseFunc(unit []byte) (*Func, error) {
 }
 
 func (m *Module) newFunc(from *origin) *Func {
-	return &Func{module: m, origin: from, arena: m.arenas.get()}
+	a := m.arenas.get()
+	a.fn = Func{module: m, origin: from, arena: a}
+	return &a.fn
 }
 
 func (m *Module) parser() *parser {

@@ -103,6 +103,11 @@ func (p *parser) attributes(place attrPlace) Attrs {
 		return Attrs{}
 	}
 	start := p.pos
+	if place == onParam {
+		if attrs, ok := p.knownParamAttributes(); ok {
+			return attrs
+		}
+	}
 	for p.skipAttribute(place) {
 	}
 	if p.pos == start {
@@ -128,6 +133,21 @@ func (p *parser) attributes(place attrPlace) Attrs {
 		p.attrCache[place][text] = attrs
 	}
 	return attrs
+}
+
+// knownParamAttributes guesses that the list reaches to the next local name, as it mostly does.
+func (p *parser) knownParamAttributes() (Attrs, bool) {
+	const longest = 128
+	ahead := p.src[p.pos:min(p.pos+longest, len(p.src))]
+	name := strings.IndexByte(ahead, '%')
+	if name < 1 || ahead[name-1] != ' ' {
+		return Attrs{}, false
+	}
+	attrs, ok := p.attrCache[onParam][ahead[:name-1]]
+	if ok {
+		p.pos += name
+	}
+	return attrs, ok
 }
 
 func (p *parser) skipAttribute(place attrPlace) bool {

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -15,13 +16,14 @@ type scope struct {
 	f     *Func
 	block *Block
 
-	numbered   []local
-	named      map[string]local
-	denseLimit int // higher numbers are kept with the names
-	next       int // the number of the next value or block without a name
-	forwards   []*Value
-	blocks     []*Block
-	incoming   []*Block // the blocks that the phis name, in order
+	numbered            []local
+	named               map[string]local
+	textStart, textSize int // of the function
+	denseLimit          int // higher numbers are kept with the names
+	next                int // the number of the next value or block without a name
+	forwards            []*Value
+	blocks              []*Block
+	incoming            []*Block // the blocks that the phis name, in order
 	edgeOrder
 
 	unit      *source.Module // what came with the function, if anything did
@@ -49,14 +51,28 @@ func (n localName) String() string {
 
 func (p *parser) beginFunction(f *Func, size int) {
 	clear(p.numbered)
-	if len(p.named) > 64 { // clearing costs what the biggest function did
-		p.named = nil
-	}
-	if clear(p.named); p.named == nil {
-		p.named = map[string]local{}
-	}
+	p.forgetNames()
+	p.textStart, p.textSize = p.pos, size
 	p.f, p.block, p.next, p.denseLimit = f, nil, 0, size+1024
 	p.numbered, p.forwards, p.blocks, p.incoming = p.numbered[:0], p.forwards[:0], p.blocks[:0], p.incoming[:0]
+}
+
+// fewNames is the size of the table of names that is kept from one function to the next.
+const fewNames = 256
+
+func (p *parser) forgetNames() {
+	if p.named == nil || len(p.named) >= fewNames { // clearing costs what the biggest function did
+		p.named = map[string]local{}
+	}
+	clear(p.named)
+}
+
+// makeRoomForNames grows the table once, to what the text so far suggests, rather than by doubling.
+func (p *parser) makeRoomForNames() {
+	const leastBytesForAName = 32
+	roomy := make(map[string]local, p.textSize/max((p.pos-p.textStart)/len(p.named), leastBytesForAName))
+	maps.Copy(roomy, p.named)
+	p.named = roomy
 }
 
 func (p *parser) localName(at int) localName {
@@ -81,7 +97,11 @@ func (p *parser) find(n localName) local {
 func (p *parser) bind(n localName, l local) {
 	switch {
 	case n.number < 0:
+		before := len(p.named)
 		p.named[n.name] = l
+		if before < fewNames && len(p.named) == fewNames {
+			p.makeRoomForNames()
+		}
 	case n.number >= p.denseLimit:
 		p.named[strconv.Itoa(n.number)] = l
 	default:
@@ -225,6 +245,7 @@ func (p *parser) function(f *Func, end int) {
 	p.checkDefined()
 	p.connect()
 	p.takeAddresses(start)
+	p.forgetNames() // those of a huge function take much room
 }
 
 func (p *parser) useListOrder() {

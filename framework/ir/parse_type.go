@@ -75,8 +75,39 @@ func (p *parser) typ() *Type {
 	return t
 }
 
-func (p *parser) anyType() *Type {
+// commonType reads one of the types that most operands have, if nothing follows that could be part of it.
+func (p *parser) commonType() *Type {
+	if p.pos+5 > len(p.src) {
+		return nil
+	}
 	var t *Type
+	text := p.src[p.pos : p.pos+5]
+	switch text[:3] {
+	case "ptr":
+		t = Ptr
+	case "i32":
+		t = I32
+	case "i64":
+		t = I64
+	default:
+		return nil
+	}
+	switch next := text[4]; {
+	case text[3] == ',':
+		p.pos += 3
+	case text[3] == ' ' && (next == '%' || next == '@' || next == 'n' || isDigit(next)):
+		p.pos += 4
+	default:
+		return nil
+	}
+	return t
+}
+
+func (p *parser) anyType() *Type {
+	t := p.commonType()
+	if t != nil {
+		return t
+	}
 	if isLetter(p.peek()) {
 		word := p.peekWord()
 		if t = keywordType(word); t != nil {

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/llpass/llpass/internal/source"
@@ -222,6 +223,9 @@ func (p *printer) body(f *Func) {
 }
 
 func (p *printer) blockHeader(b *Block) {
+	if cap(p.out)-len(p.out) < len(p.out)/64 {
+		p.out = slices.Grow(p.out, len(p.out)) // append alone would copy a huge function five times over
+	}
 	const padding = "                                                  "
 	start := len(p.out)
 	if b.name != "" {

@@ -57,6 +57,7 @@ func (s *slab[T]) reset() {
 
 // An arena is the storage of one function.
 type arena struct {
+	fn          Func
 	values      slab[Value]
 	operands    slab[operand]
 	blocks      slab[Block]
@@ -69,6 +70,10 @@ type arena struct {
 	recordCalls slab[recordCall]
 	described   slab[*Value]
 	numbering   numbering
+
+	trees      int // how many dominator trees are in these
+	treeNodes  slab[domNode]
+	treeBlocks slab[*Block]
 }
 
 // A freeList keeps objects for reuse. Unlike a sync.Pool it survives garbage
@@ -107,6 +112,9 @@ func (a *arena) reset() {
 	a.records.reset()
 	a.recordCalls.reset()
 	a.described.reset()
+	a.treeNodes.reset()
+	a.treeBlocks.reset()
+	a.trees = 0
 }
 
 // zeroed returns s with length n and every element zero, reusing its storage.

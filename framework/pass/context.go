@@ -19,6 +19,7 @@ type run struct {
 	request Request
 	fn      *ir.Func
 	result  Result
+	context Context
 }
 
 // A RemarkKind says whether a remark is about something done, not done, or found.

@@ -19,6 +19,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/llpass/llpass/framework/ir"
 )
@@ -51,6 +52,10 @@ type Pass struct {
 
 	// Required makes the pass run on optnone functions too.
 	Required bool
+
+	// LoopsOnly promises that Func does nothing to a function whose blocks form
+	// no cycle, so that a build need not even parse such a function for it.
+	LoopsOnly bool
 }
 
 // A Step is a pass with its options set. It may run on many functions at once.
@@ -98,13 +103,23 @@ type Result struct {
 	Output   []byte    // from [Context.Printf]
 }
 
+// runs spares an allocation for each step on each function.
+var runs = sync.Pool{New: func() any { return new(run) }}
+
+func (r *run) recycle() {
+	*r = run{}
+	runs.Put(r)
+}
+
 // RunFunc runs a function pass on f, and leaves f normalised. It does not verify f.
 func (s *Step) RunFunc(f *ir.Func, request Request) (Result, error) {
 	if s.pass.Func == nil {
 		return Result{}, fmt.Errorf("pass %s runs on whole modules", s.pass.Name)
 	}
-	r := &run{step: s, request: request, fn: f}
-	err := s.pass.Func(&Context{run: r}, f)
+	r := runs.Get().(*run)
+	defer r.recycle()
+	r.step, r.request, r.fn, r.context.run = s, request, f, r
+	err := s.pass.Func(&r.context, f)
 	if err == nil {
 		f.Normalize()
 	}

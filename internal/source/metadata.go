@@ -221,7 +221,36 @@ func (c *nodeChecker) node() string {
 		c.i = start
 		return "unknown kind of metadata node !" + name
 	}
-	return c.list(')', name != "DIExpression" && name != "DIArgList")
+	labelled := name != "DIExpression" && name != "DIArgList"
+	if end, ok := skipPlainFields(c.text, c.i); ok && labelled {
+		c.i = end
+		return ""
+	}
+	return c.list(')', labelled)
+}
+
+// skipPlainFields is a short cut for list: it takes fields that are laid out as
+// LLVM prints them, and whose values are single words, references or strings.
+func skipPlainFields(text string, open int) (end int, ok bool) {
+	for i := open + 1; ; i += len(", ") {
+		colon := skipWord(text, i)
+		if colon == i || colon+3 >= len(text) || text[colon] != ':' || text[colon+1] != ' ' {
+			return 0, false
+		}
+		value := colon + len(": ")
+		if text[value] == '!' && isDigit(text[value+1]) {
+			value++
+		}
+		if i = SkipName(text, value); i <= value || i == len(text) {
+			return 0, false
+		}
+		if text[i] == ')' {
+			return i + 1, true
+		}
+		if text[i] != ',' || i+1 == len(text) || text[i+1] != ' ' {
+			return 0, false
+		}
+	}
 }
 
 func (c *nodeChecker) list(end byte, labelled bool) string {

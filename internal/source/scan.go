@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +40,7 @@ func (m *Module) scan(noteUses, byLine bool) *Error {
 		s.open.End = int32(i)
 	}
 	s.finish()
+	m.listFuncs()
 	return s.failure
 }
 
@@ -80,9 +82,24 @@ func (s *scanner) finish() {
 	case e.Kind == Define && e.Body == 0:
 		s.fail(int(e.End), "expected '{' and the body of the function")
 	default:
+		if len(s.Entities) == cap(s.Entities) {
+			s.Entities = slices.Grow(s.Entities, len(s.Entities)) // append alone grows long lists by a quarter
+		}
 		s.Entities = append(s.Entities, e)
+	}
+}
+
+func (m *Module) listFuncs() {
+	n := 0
+	for _, e := range m.Entities {
 		if e.Kind == Define {
-			s.Funcs = append(s.Funcs, Func{Unquote(e.Name), s.data[e.Start:e.End:e.End], int(e.Start)})
+			n++
+		}
+	}
+	m.Funcs = make([]Func, 0, n)
+	for _, e := range m.Entities {
+		if e.Kind == Define {
+			m.Funcs = append(m.Funcs, Func{Unquote(e.Name), m.data[e.Start:e.End:e.End], int(e.Start)})
 		}
 	}
 }

@@ -42,10 +42,11 @@ var (
 
 // Pass is irce.
 var Pass = &pass.Pass{
-	Name:    "irce",
-	Doc:     "take range checks out of loops",
-	Options: []pass.Option{loopSizeCutoff, maxGrowth, minEliminated, skipProfit},
-	Func:    run,
+	Name:      "irce",
+	Doc:       "take range checks out of loops",
+	Options:   []pass.Option{loopSizeCutoff, maxGrowth, minEliminated, skipProfit},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 func run(c *pass.Context, f *ir.Func) error {

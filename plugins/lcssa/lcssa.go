@@ -20,7 +20,7 @@ import (
 )
 
 // Pass is lcssa.
-var Pass = &pass.Pass{Name: "lcssa", Doc: "pass the values that leave a loop through phis", Func: run}
+var Pass = &pass.Pass{Name: "lcssa", Doc: "pass the values that leave a loop through phis", Func: run, LoopsOnly: true}
 
 func run(c *pass.Context, f *ir.Func) error {
 	before := f.NumValues()

@@ -32,10 +32,11 @@ var (
 
 // Pass is licm.
 var Pass = &pass.Pass{
-	Name:    "licm",
-	Doc:     "move invariant code and memory accesses out of loops",
-	Options: []pass.Option{allowSpeculation, promoteMemory},
-	Func:    run,
+	Name:      "licm",
+	Doc:       "move invariant code and memory accesses out of loops",
+	Options:   []pass.Option{allowSpeculation, promoteMemory},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 func run(c *pass.Context, f *ir.Func) error {

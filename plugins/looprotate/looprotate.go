@@ -23,10 +23,11 @@ var maxHeaderSize = pass.Int("max-header-size", 16, "the most instructions to co
 
 // Pass is loop-rotate.
 var Pass = &pass.Pass{
-	Name:    "loop-rotate",
-	Doc:     "move the test of each loop to its bottom",
-	Options: []pass.Option{maxHeaderSize},
-	Func:    run,
+	Name:      "loop-rotate",
+	Doc:       "move the test of each loop to its bottom",
+	Options:   []pass.Option{maxHeaderSize},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 func run(c *pass.Context, f *ir.Func) error {

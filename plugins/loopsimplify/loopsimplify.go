@@ -22,7 +22,7 @@ import (
 )
 
 // Pass is loop-simplify.
-var Pass = &pass.Pass{Name: "loop-simplify", Doc: "give each loop a preheader, one back edge and exits of its own", Func: run}
+var Pass = &pass.Pass{Name: "loop-simplify", Doc: "give each loop a preheader, one back edge and exits of its own", Func: run, LoopsOnly: true}
 
 func run(c *pass.Context, f *ir.Func) error {
 	before := f.NumBlocks()

@@ -48,6 +48,7 @@ func (s *Server) Describe(context.Context, *wire.DescribeRequest) (*wire.Descrip
 	d := &wire.Description{Capabilities: []wire.Capability{wire.Capability_CAPABILITY_PLANS, wire.Capability_CAPABILITY_STACK_ON_QUIT}}
 	for _, p := range s.passes {
 		described := &wire.Pass{Name: p.Name, Doc: p.Doc, Aliases: p.Aliases, Module: p.Module != nil, NeedsDebugInfo: p.NeedsDebugInfo, Required: p.Required}
+		described.LoopsOnly = p.LoopsOnly
 		for _, o := range p.Options {
 			described.Options = append(described.Options, &wire.Option{Name: o.Name(), Doc: o.Doc(), Kind: optionKind(o), DefaultValue: o.Default(), Tunable: o.IsTunable()})
 		}

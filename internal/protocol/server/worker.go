@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -198,9 +199,12 @@ func (w *worker) runModule() error {
 		return err
 	}
 	w.record(w.steps[0], said)
-	// The host verifies a whole module's text, and sees whether it is new.
+	// The host verifies a whole module's text.
 	w.result.Status = wire.Status_STATUS_CHANGED
 	w.result.Text, err = m.Text()
+	if bytes.Equal(w.result.Text, w.unit.Text) {
+		w.result.Status, w.result.Text = wire.Status_STATUS_UNCHANGED, nil
+	}
 	w.charge(&w.times.Print)
 	return err
 }

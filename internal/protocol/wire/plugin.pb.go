@@ -334,7 +334,9 @@ type Pass struct {
 	// The context should keep its !DI* nodes.
 	NeedsDebugInfo bool `protobuf:"varint,6,opt,name=needs_debug_info,json=needsDebugInfo,proto3" json:"needs_debug_info,omitempty"`
 	// The pass runs on optnone functions too.
-	Required      bool `protobuf:"varint,7,opt,name=required,proto3" json:"required,omitempty"`
+	Required bool `protobuf:"varint,7,opt,name=required,proto3" json:"required,omitempty"`
+	// The pass does nothing to a function without a cycle, which the host may leave out.
+	LoopsOnly     bool `protobuf:"varint,8,opt,name=loops_only,json=loopsOnly,proto3" json:"loops_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -414,6 +416,13 @@ func (x *Pass) GetNeedsDebugInfo() bool {
 func (x *Pass) GetRequired() bool {
 	if x != nil {
 		return x.Required
+	}
+	return false
+}
+
+func (x *Pass) GetLoopsOnly() bool {
+	if x != nil {
+		return x.LoopsOnly
 	}
 	return false
 }
@@ -1253,7 +1262,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\x0fDescribeRequest\"\x7f\n" +
 	"\vDescription\x12.\n" +
 	"\x06passes\x18\x01 \x03(\v2\x16.llpass.plugin.v1.PassR\x06passes\x12@\n" +
-	"\fcapabilities\x18\x02 \x03(\x0e2\x1c.llpass.plugin.v1.CapabilityR\fcapabilities\"\xd8\x01\n" +
+	"\fcapabilities\x18\x02 \x03(\x0e2\x1c.llpass.plugin.v1.CapabilityR\fcapabilities\"\xf7\x01\n" +
 	"\x04Pass\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03doc\x18\x02 \x01(\tR\x03doc\x12\x18\n" +
@@ -1261,7 +1270,9 @@ const file_plugin_proto_rawDesc = "" +
 	"\aoptions\x18\x04 \x03(\v2\x18.llpass.plugin.v1.OptionR\aoptions\x12\x16\n" +
 	"\x06module\x18\x05 \x01(\bR\x06module\x12(\n" +
 	"\x10needs_debug_info\x18\x06 \x01(\bR\x0eneedsDebugInfo\x12\x1a\n" +
-	"\brequired\x18\a \x01(\bR\brequired\"\x9f\x01\n" +
+	"\brequired\x18\a \x01(\bR\brequired\x12\x1d\n" +
+	"\n" +
+	"loops_only\x18\b \x01(\bR\tloopsOnly\"\x9f\x01\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03doc\x18\x02 \x01(\tR\x03doc\x120\n" +

@@ -11,7 +11,7 @@ import (
 const minHeap = 4 << 20
 
 // GCHeadroom lets the heap grow by about this many bytes between collections, or
-// double if that is more. It does nothing when the user has set GOGC.
+// by half if that is more. It does nothing when the user has set GOGC.
 func GCHeadroom(bytes uint64) {
 	if os.Getenv("GOGC") == "" {
 		adjust(bytes, 0)
@@ -19,7 +19,7 @@ func GCHeadroom(bytes uint64) {
 }
 
 func adjust(headroom, live uint64) {
-	debug.SetGCPercent(int(max(100, 100*headroom/max(live, minHeap))))
+	debug.SetGCPercent(int(max(50, 100*headroom/max(live, minHeap))))
 	// The cleanup of an unreachable object runs after the next collection.
 	runtime.AddCleanup(new(*byte), func(headroom uint64) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
