@@ -65,7 +65,7 @@ func ServeStages(ctx context.Context, stem string, bundled []*pass.Pass, stderr 
 			return err
 		}
 	}
-	s := &server{plan: p, exchange: os.Stdout, stderr: stderr, warned: map[string]bool{}}
+	s := &server{plan: p, request: host.Request{FromLLVM: true}, exchange: os.Stdout, stderr: stderr, warned: map[string]bool{}}
 	defer func() {
 		if s.host != nil {
 			s.host.Close()
@@ -198,23 +198,22 @@ func (s *server) run(ctx context.Context, source string, stage int, text []byte)
 const bytesPerJob = 1 << 20
 
 func (s *server) startHost(moduleSize int) {
+	_ = os.Unsetenv("GOMAXPROCS") // the hook's, which plugins should not get
 	if s.Host.Jobs == 0 {
-		s.Host.Jobs = min(1+moduleSize/bytesPerJob, runtime.GOMAXPROCS(0))
-		runtime.GOMAXPROCS(s.Host.Jobs)
+		s.Host.Jobs = min(1+moduleSize/bytesPerJob, runtime.NumCPU())
 	}
+	runtime.GOMAXPROCS(min(s.Host.Jobs, runtime.NumCPU()))
 	s.host = s.newHost(s.stderr)
 }
 
 func (s *server) report(result *host.Result, text []byte, level int) error {
+	// The host's advice on optnone is for those who make IR by hand. Above -O0 the source has asked for it.
+	said := slices.DeleteFunc(result.Warnings, func(warning string) bool { return strings.Contains(warning, "because they are optnone") })
+	if level == 0 && s.Named && !result.Changed && bytes.Contains(text, []byte(" optnone ")) {
+		said = append(said, sourceOf(text)+" is compiled without optimisation, so passes skip its functions; try -O2")
+	}
 	var warnings []string
-	for _, warning := range result.Warnings {
-		if strings.Contains(warning, "because they are optnone") {
-			// Above -O0 the source itself has asked for that.
-			if level > 0 || !s.Named {
-				continue
-			}
-			warning = sourceOf(text) + " is compiled without optimisation, so passes skip its functions; try -O2"
-		}
+	for _, warning := range said {
 		if !s.warned[warning] {
 			s.warned[warning] = true
 			warnings = append(warnings, warning)

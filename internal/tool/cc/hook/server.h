@@ -149,11 +149,16 @@ private:
     std::vector<char *> args(command.size() + 1);
     for (size_t i = 0; i < command.size(); i++)
       args[i] = command[i].data();
+    std::string oneThread = "GOMAXPROCS=1"; // Go starts faster so, and llpass adds threads for a large module
+    std::vector<char *> variables{oneThread.data()};
+    for (char **variable = environ; *variable != nullptr; variable++)
+      variables.push_back(*variable);
+    variables.push_back(nullptr);
     posix_spawn_file_actions_t streams;
     posix_spawn_file_actions_init(&streams);
     posix_spawn_file_actions_adddup2(&streams, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&streams, file, STDOUT_FILENO);
-    errno = posix_spawn(&child, args[0], &streams, nullptr, args.data(), environ);
+    errno = posix_spawn(&child, args[0], &streams, nullptr, args.data(), variables.data());
     check(errno == 0, "start " + command[0]);
     posix_spawn_file_actions_destroy(&streams);
     close(ends[1]);
