@@ -271,7 +271,8 @@ func (p *plan) estimateRuns(order []*node) {
 			}
 		}
 	}
-	for range 2 * tripCount {
+	const sweeps = 32 // each takes the flow once more round the loops between two dispatches
+	for range sweeps {
 		for _, n := range order {
 			runs := n.pending
 			n.runs, n.pending = n.runs+runs, 0

@@ -64,6 +64,7 @@ type threader struct {
 
 	// The rest is set up when the first likely machine is met.
 	flow     *flow
+	isCold   map[*ir.Value]bool  // the branches that are not worth more code
 	repair   transform.SSARepair // shared, as it has a table of all blocks
 	budget   int                 // instructions that may still be added
 	effort   int                 // work that may still be done
@@ -130,7 +131,11 @@ func (t *threader) setUp() {
 	for b := range t.f.Blocks() {
 		size += countInstrs(b)
 	}
-	t.flow = newFlow(t.f)
+	t.flow, t.isCold = newFlow(t.f), map[*ir.Value]bool{}
+	profit := analysis.ProfitOf(t.f)
+	for _, branch := range t.queue {
+		t.isCold[branch] = profit.IsCold(branch.Block())
+	}
 	t.budget = max(size, smallFunction) * t.option(maxGrowth) / 100
 	t.effort = effortFactor * (t.f.NumValues() + t.budget + smallFunction)
 }
@@ -170,6 +175,8 @@ func (t *threader) threadValues(branch *ir.Value, s *shadow) *refusal {
 		return notPredictable(branch)
 	case t.f.Attrs().Has("optsize") || t.f.Attrs().Has("minsize"):
 		return &refusal{nameOptSize, "threading copies code, and the function is optimised for size; drop optsize and minsize to allow it"}
+	case t.isCold[branch]:
+		return &refusal{nameNotProfitable, "threading copies code, and the dispatch is cold"}
 	}
 
 	// A select that leads to no threaded state is better left a select, so a second try leaves those out.

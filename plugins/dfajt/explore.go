@@ -200,7 +200,7 @@ func (x *explorer) spotOf(b *ir.Block) *spot {
 	if s := x.spots[b]; s != nil {
 		return s
 	}
-	s := &spot{block: b, shares: x.flow.shares(b, nil), isDispatch: x.isPart[b.Terminator()], instrs: countInstrs(b)}
+	s := &spot{block: b, shares: x.flow.shares(b), isDispatch: x.isPart[b.Terminator()], instrs: countInstrs(b)}
 	phis := 0
 	for v := range b.Instrs() {
 		switch {
@@ -376,15 +376,9 @@ func (x *explorer) decide(b *ir.Block, known *facts) int {
 // weighEntries guesses how often each entry is taken. The way into a loop counts for
 // nothing: knowing only the first state is no reason to thread.
 func (x *explorer) weighEntries() {
-	shares := map[*ir.Block][]float64{}
 	for i := range x.entries {
-		e := x.entries[i].edge
-		if x.flow.entersLoop(e) {
-			continue
+		if e := x.entries[i].edge; !x.flow.entersLoop(e) {
+			x.entries[i].runs = x.flow.at(e.From).runs * x.flow.shares(e.From)[e.Index]
 		}
-		if shares[e.From] == nil {
-			shares[e.From] = x.flow.shares(e.From, nil)
-		}
-		x.entries[i].runs = x.flow.at(e.From).runs * shares[e.From][e.Index]
 	}
 }

@@ -1,12 +1,14 @@
 package dfajt
 
 import (
+	"slices"
+
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
 )
 
-// A flow says where each block lies among the function's cycles, and guesses how
-// often it runs. Threading makes cycles that are no loops, so it speaks of strongly
+// A flow says where each block lies among the function's cycles, and how often
+// it runs. Threading makes cycles that are no loops, so it speaks of strongly
 // connected components. It is worked out once: a new block inherits from its origin.
 type flow struct {
 	sites []site // by block ID
@@ -17,12 +19,12 @@ type site struct {
 	depth    int32 // of the loops around the block
 	isHeader bool  // an edge comes back to it
 	runs     float64
+	shares   []float64 // of its edges
 }
 
 const noCycle = 0
 
 const (
-	tripCount = 8     // how often a loop is taken to go round
 	leastRuns = 1e-20 // keeps the end of a long run of branches comparable
 	mostRuns  = 1e20
 )
@@ -31,25 +33,15 @@ func newFlow(f *ir.Func) *flow {
 	fl := &flow{sites: make([]site, f.NumBlocks())}
 	dom, loops := f.Dominators(), analysis.Loops(f)
 	fl.findCycles(dom)
-	for _, b := range dom.Order() {
-		fl.at(b).depth = int32(loops.Of(b).Depth())
-	}
-	var shares []float64
+	freq := analysis.FrequenciesOf(f)
 	for _, b := range dom.Order() {
 		here := fl.at(b)
-		if loops.IsHeader(b) {
-			here.runs *= tripCount
-		}
-		here.runs = min(max(here.runs, leastRuns), mostRuns)
-		shares = fl.shares(b, shares)
-		for i, share := range shares {
-			switch next := fl.at(b.Succ(i)); {
-			case dom.Rank(b.Succ(i)) <= dom.Rank(b):
-				next.isHeader = true
-			case next.cycle != here.cycle:
-				next.runs++
-			default:
-				next.runs += float64(here.runs * share) // the conversion keeps processors from fusing, and so differing
+		here.depth = int32(loops.Of(b).Depth())
+		here.runs = min(max(freq.Of(b), leastRuns), mostRuns)
+		for i := range b.NumSuccs() {
+			here.shares = append(here.shares, freq.Probability(b.Out(i)))
+			if dom.Rank(b.Succ(i)) <= dom.Rank(b) {
+				fl.at(b.Succ(i)).isHeader = true
 			}
 		}
 	}
@@ -91,26 +83,12 @@ func (fl *flow) inherit(b, origin *ir.Block, share float64) {
 	fl.at(b).runs *= share
 }
 
-// shares returns, in the space of out, the probability of each edge out of b.
-func (fl *flow) shares(b *ir.Block, out []float64) []float64 {
-	weights, profiled := b.Terminator().Weights()
-	out, total, here := out[:0], 0.0, fl.at(b)
-	for i := range b.NumSuccs() {
-		weight := float64(tripCount - 1)
-		switch succ := b.Succ(i); {
-		case profiled:
-			weight = float64(weights[i] + 1)
-		case succ.Terminator().Op() == ir.Unreachable || succ.IsPad():
-			weight = 1.0 / 1024
-		case fl.at(succ).cycle != here.cycle || fl.at(succ).depth < here.depth:
-			weight = 1
-		}
-		out, total = append(out, weight), total+weight
+// shares returns the probability of each edge out of b.
+func (fl *flow) shares(b *ir.Block) []float64 {
+	if known := fl.at(b).shares; len(known) == b.NumSuccs() {
+		return known
 	}
-	for i := range out {
-		out[i] /= total
-	}
-	return out
+	return slices.Repeat([]float64{1 / float64(b.NumSuccs())}, b.NumSuccs()) // threading has given it another terminator
 }
 
 // entersLoop reports whether e comes into a loop from outside.

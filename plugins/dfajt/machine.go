@@ -5,6 +5,7 @@ import (
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/match"
 )
 
 // A machine is a state and the branches on it. The state is a web of phis, whose
@@ -62,14 +63,24 @@ func isFork(v *ir.Value) bool {
 	}
 	switch v.Op() {
 	case ir.Select:
-		return v.Meta("unpredictable").IsNil() && (v.Type() != ir.I1 || v.Arg(1).IsConst() && v.Arg(2).IsConst())
+		return (v.Type() != ir.I1 || v.Arg(1).IsConst() && v.Arg(2).IsConst()) && isPredictable(v.Arg(0))
 	case ir.ZExt, ir.SExt:
-		return v.Arg(0).Type() == ir.I1
+		return v.Arg(0).Type() == ir.I1 && isPredictable(v.Arg(0))
 	case ir.And:
 		mask, ok := v.Arg(1).Uint64()
-		return ok && mask != 0 && mask&(mask-1) == 0
+		return ok && mask != 0 && mask&(mask-1) == 0 && isPredictable(v)
 	}
 	return false
+}
+
+// isPredictable reports whether no !unpredictable select depends on cond, or on the one bit that it tests.
+func isPredictable(cond *ir.Value) bool {
+	var bit *ir.Value
+	var pred ir.Pred
+	if match.Cmp(&pred, match.Bind(&bit, match.Binary(ir.And, match.Any, match.Any)), match.Const(0))(cond) {
+		cond = bit
+	}
+	return !analysis.IsUnpredictable(cond)
 }
 
 // firstPhi returns a phi that v is computed from with constants alone, or nil.

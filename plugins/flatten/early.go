@@ -37,21 +37,9 @@ func (n *nest) checkVectorises() error {
 		case op.IsCall() && v.Intrinsic() == "",
 			op == ir.Store && !n.f.Dominators().Dominates(v.Block(), inner.latch),
 			op.IsTerminator() && v.Block() != inner.exit.From && (op != ir.Br && op != ir.CondBr || len(inner.Exits()) > 1),
-			v.Block() == inner.Header() && n.carried[v] && !n.isReduction(v):
+			v.Block() == inner.Header() && n.carried[v] && !analysis.IsReduction(inner.Loop, v):
 			return obstacle{v, "%s would keep the flat loop from being vectorised, and this is an early run"}
 		}
 	}
 	return nil
-}
-
-// isReduction reports whether a carried phi only gathers values, in a way that any order would.
-func (n *nest) isReduction(phi *ir.Value) bool {
-	next := phi.Incoming(n.inner().latch)
-	switch next.Op() {
-	case ir.Add, ir.And, ir.Or, ir.Xor:
-		return next.Arg(0) == phi || next.Arg(1) == phi
-	case ir.Sub, ir.GEP:
-		return next.Arg(0) == phi
-	}
-	return false
 }

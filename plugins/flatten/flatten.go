@@ -28,6 +28,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -61,6 +62,7 @@ type flattener struct {
 	c       *pass.Context
 	f       *ir.Func
 	aliases analysis.Aliasing
+	profit  func() analysis.Profit // of the loops as they are being planned
 }
 
 // A candidate names a chain of loops in a way that outlasts them.
@@ -85,7 +87,7 @@ func run(c *pass.Context, f *ir.Func) error {
 
 // flattenAll reports whether it flattened any nest.
 func flattenAll(c *pass.Context, f *ir.Func, forest *analysis.LoopForest) bool {
-	fl := &flattener{c, f, analysis.AliasingOf(f)}
+	fl := &flattener{c: c, f: f, aliases: analysis.AliasingOf(f)}
 	candidates := findCandidates(forest)
 	// Only a nest that is flattened may keep new blocks, so the others' are undone.
 	var rewrites []*rewrite
@@ -159,6 +161,7 @@ func (fl *flattener) prepareAll(candidates []candidate) (rewrites []*rewrite, wa
 		}
 	}
 	forest = analysis.Loops(fl.f)
+	fl.profit = sync.OnceValue(func() analysis.Profit { return analysis.ProfitOf(fl.f) })
 	busy := make([]bool, len(forest.All())) // it is part of a flattened nest, or lies around one
 	// Later nests go first, so that an earlier one sees all the uses of its values.
 	for i := range candidates {

@@ -85,6 +85,10 @@ func (n *nest) mayBeDense(l *line, drift analysis.Expr) bool {
 	if step, ok := l.step.Int64(); !ok || step == 0 || !guessStrides.Get(n.c) {
 		return false
 	}
+	// A nest whose start moves with a loop around it is a window on something larger, and its rows have gaps.
+	if around := n.outer().Parent(); around != nil && (l.start.Varies(around) || l.base != nil && !around.IsInvariant(l.base)) {
+		return false
+	}
 	kind, terms := drift.Parts()
 	return kind == analysis.ExprSum && len(drift.Values()) > 1 &&
 		!slices.ContainsFunc(terms, func(term analysis.Expr) bool { return len(term.Values()) == 0 })
@@ -96,7 +100,14 @@ func isRemainder(e analysis.Expr) bool {
 	for _, term := range terms {
 		_, factors := term.Parts()
 		for _, factor := range factors {
-			if kind, _ := factor.Parts(); kind == analysis.ExprDiv && len(factor.Values()) == len(e.Values()) {
+			kind, parts := factor.Parts()
+			if kind != analysis.ExprDiv || len(factor.Values()) != len(e.Values()) {
+				continue
+			}
+			isStranger := func(other analysis.Expr) bool {
+				return !other.Equal(factor) && len(other.Values()) > 0 && !slices.Equal(other.Values(), parts[1].Values())
+			}
+			if !slices.ContainsFunc(factors, isStranger) {
 				return true
 			}
 		}

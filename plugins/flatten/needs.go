@@ -69,16 +69,38 @@ func (n *nest) checkVersioning() error {
 	case slices.ContainsFunc(n.needs, isLate), n.mayOverflow && slices.ContainsFunc(n.factors(), isLate):
 		return errors.New("a bound is not at hand in front of the nest")
 	}
+	if !n.repaysTest() {
+		return errors.New("the nest has too few rows to repay it")
+	}
 	return n.copyable()
+}
+
+// Costs in machine instructions.
+const (
+	rowCost  = 4 // of ending one row and starting the next
+	needCost = 3 // of one comparison of the test
+)
+
+// repaysTest reports whether the rows of one run of the nest are enough to pay for the run-time test.
+func (n *nest) repaysTest() bool {
+	rows := 1.0
+	for _, l := range n.levels[:len(n.levels)-1] {
+		trips, known := n.profit().Trips(l.Loop)
+		if !known {
+			return true
+		}
+		rows *= trips
+	}
+	return (rows-1)*rowCost >= float64(len(n.needs)+1)*needCost
 }
 
 // checkCopy returns why the nest may not have a fallback, or nil.
 func (n *nest) checkCopy() error {
-	switch attrs := n.f.Attrs(); {
+	switch {
 	case !version.Get(n.c):
 		return errors.New("version-loops is off")
-	case attrs.Has("optsize") || attrs.Has("minsize"):
-		return errors.New("the function is optimised for size")
+	case n.profit().IsCold(n.outer().Header()):
+		return errors.New("the nest is cold or optimised for size")
 	}
 	for v := range n.outer().Instrs() {
 		if v.Type().Kind() == ir.TokenKind {

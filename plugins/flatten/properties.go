@@ -58,8 +58,7 @@ func isEstimate(property ir.Meta) bool {
 
 // Sizes on the scale of [analysis.Target.Size].
 const (
-	unrolledRowSize = 150 // LLVM's -O2 unrolls a row up to this size completely
-	smallBodySize   = 16  // up to which the loop's own instructions are worth saving
+	smallBodySize   = 16 // up to which the loop's own instructions are worth saving
 	vectorUnrolling = 4
 )
 
@@ -76,16 +75,16 @@ func (n *nest) unrollHints() []ir.Meta {
 			return nil // the programmer, or -fno-unroll-loops, has spoken
 		}
 	}
-	size, staysScalar, storesAtTimes := int64(0), len(inner.Exits()) > 1, false
+	size, staysScalar, storesAtTimes := 0, len(inner.Exits()) > 1, false
 	target := analysis.TargetOf(n.f)
 	for v := range inner.Instrs() {
 		if n.live[v] && n.fates[v].line == nil && !isHint(v) {
-			size += int64(target.Size(v))
+			size += target.Size(v)
 			staysScalar = staysScalar || n.stopsVectoriser(v)
 			storesAtTimes = storesAtTimes || v.Op() == ir.Store && !n.f.Dominators().Dominates(v.Block(), inner.latch)
 		}
 	}
-	byRows, wasUnrolled := numberProperty("llvm.loop.unroll.count", length), length <= unrolledRowSize/max(size, 1)
+	byRows, wasUnrolled := numberProperty("llvm.loop.unroll.count", length), n.profit().UnrollsFully(length, size)
 	switch {
 	case wasUnrolled && storesAtTimes: // as vectors, these would branch lane by lane
 		return []ir.Meta{byRows, numberProperty("llvm.loop.vectorize.width", 1), numberProperty("llvm.loop.interleave.count", 1)}

@@ -11,6 +11,7 @@ import (
 type counter struct {
 	block *ir.Block
 	analysis.Count
+	isBound bool // the exit may be taken sooner
 
 	// If the count takes a division, it is about distance/stride. Otherwise neither is valid.
 	distance, stride expr

@@ -57,9 +57,6 @@ func (p *plan) buildGuard(end *ir.Value) {
 	g := &guard{Expander: transform.NewExpander(end, p.facts), b: ir.Before(end), facts: p.facts, word: wordFor(p.root, p.tests)}
 	var long *ir.Value
 	for _, l := range p.lengths {
-		if l.counter == nil {
-			continue
-		}
 		if reached := g.reaches(l); long == nil {
 			long = reached
 		} else {

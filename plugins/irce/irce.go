@@ -20,6 +20,9 @@
 // The tests in front are exact in the face of wrapping, cannot trap, and freeze what
 // may be poison. They may err only towards the checked loop.
 //
+// An index may also hold bounded data (bounded.go), a cursor may stand in for the count
+// (cursor.go), and the checks that stay are merged with their neighbours (merge.go).
+//
 // Checks whose index or bound changes in any other way are left alone, as are loops
 // that are too short to repay the test, too large, or not to be copied.
 package irce
@@ -34,22 +37,31 @@ import (
 )
 
 var (
-	loopSizeCutoff = pass.Int("loop-size-cutoff", 64, "copy only loops with fewer blocks than this").Tunable()
-	maxGrowth      = pass.Int("max-growth", 100, "the percentage by which copies may grow a large function").Tunable()
-	minEliminated  = pass.Int("min-eliminated-checks", 10, "the fewest checks that a run of a loop must be expected to save").Tunable()
-	skipProfit     = pass.Bool("skip-profitability-checks", false, "transform loops however short they are").Tunable()
+	loopSizeCutoff  = pass.Int("loop-size-cutoff", 64, "copy only loops with fewer blocks than this").Tunable()
+	maxGrowth       = pass.Int("max-growth", 100, "the percentage by which copies may grow a large function").Tunable()
+	minEliminated   = pass.Int("min-eliminated-checks", 10, "the fewest checks that a run of a loop must be expected to save").Tunable()
+	skipProfit      = pass.Bool("skip-profitability-checks", false, "transform loops however short they are").Tunable()
+	mergeNeighbours = pass.Bool("merge-checks", true, "make one check of several that compare neighbouring indices with one length").Tunable()
 )
 
 // Pass is irce.
 var Pass = &pass.Pass{
 	Name:      "irce",
 	Doc:       "take range checks out of loops",
-	Options:   []pass.Option{loopSizeCutoff, maxGrowth, minEliminated, skipProfit},
+	Options:   []pass.Option{loopSizeCutoff, maxGrowth, minEliminated, skipProfit, mergeNeighbours},
 	Func:      run,
 	LoopsOnly: true,
 }
 
 func run(c *pass.Context, f *ir.Func) error {
+	takeOutOfLoops(c, f)
+	if mergeNeighbours.Get(c) && maxGrowth.Get(c) > 0 {
+		mergeChecks(c, f)
+	}
+	return nil
+}
+
+func takeOutOfLoops(c *pass.Context, f *ir.Func) {
 	var candidates []*analysis.Loop
 	for _, l := range analysis.Loops(f).All() {
 		if hasSeveralTests(l, analysis.Loops(f)) {
@@ -57,14 +69,13 @@ func run(c *pass.Context, f *ir.Func) error {
 		}
 	}
 	if len(candidates) == 0 {
-		return nil
+		return
 	}
 	p := planPrepared(c, f, candidates)
 	p.report()
 	if len(p.plans) > 0 {
 		apply(f, p.plans)
 	}
-	return nil
 }
 
 // planPrepared plans the candidates. A few show their counters only after an edit,

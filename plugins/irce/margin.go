@@ -87,6 +87,7 @@ type relation struct {
 	bits           int
 	signed, strict bool
 	nonZero        bool   // instead, small+d is not 0
+	bounded        bool   // d is data, which may never reach spread
 	needs          []line // see nest.line
 	trips          []expr // the last iteration of each loop that it must hold in, if known
 }
@@ -127,7 +128,12 @@ func (n *nest) relation(c leaf) (r relation, ok bool) {
 	return r, ok
 }
 
-func (r *relation) isLevel() bool { return r.small.isLevel() && r.big.isLevel() }
+// isLevel reports whether r needs no count: it is the same in every iteration, but for bounded data.
+func (r *relation) isLevel() bool {
+	return r.small.isLevel() && r.big.isLevel() && !slices.ContainsFunc(r.needs, func(need line) bool { return !need.isLevel() })
+}
+
+func (r *relation) isInvariant() bool { return r.isLevel() && !r.bounded }
 
 // absorb widens r to cover other, if the two differ by a small constant as a[i-1] and a[i+1] do.
 func (r *relation) absorb(other *relation) bool {
@@ -142,9 +148,9 @@ func (r *relation) absorb(other *relation) bool {
 		return false
 	}
 	if offset < 0 {
-		r.small, r.spread = other.small, r.spread-offset
+		r.small, r.spread = other.small, max(r.spread-offset, other.spread)
 	} else {
-		r.spread = max(r.spread, offset)
+		r.spread = max(r.spread, offset+other.spread)
 	}
 	r.needs = append(r.needs, other.needs...)
 	return true

@@ -3,6 +3,7 @@ package irce
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -10,13 +11,8 @@ import (
 	"github.com/llpass/llpass/framework/transform"
 )
 
-// What the plans are weighed with. Costs are in machine instructions.
 const (
-	checkCost    = 2   // a compare and a branch
-	setUpCost    = 10  // of a loop that is unrolled or vectorised because its checks have gone
-	assumedTrips = 4   // of a loop that data may end at any time, and of an outer loop
-	sizePerCheck = 60  // the most that is copied for the sake of one check
-	freeGrowth   = 600 // that any function is allowed
+	freeGrowth   = 600 // instructions that any function is allowed
 	maxNestDepth = 5
 )
 
@@ -29,20 +25,15 @@ type plan struct {
 
 	ev       *analysis.Evolution
 	facts    *analysis.Facts
-	margins  []margin // that let the tests be dropped
-	lengths  []length // of which one must be reached for that to pay
+	margins  []margin         // that let the tests be dropped
+	lengths  []length         // of which one must be reached for that to pay
+	counted  map[*survey]bool // the members whose counts the margins make sure of
 	stops    []exactStop
 	split    *split // nil if the loop is versioned
 	obstacle string // why the plan is good only as part of one for an outer loop
 
 	guard guardValues
 	cold  [][]*ir.Block // the latches of each copy that is seldom run
-}
-
-// A length asks that a loop take its back edge some number of times.
-type length struct {
-	counter *counter // nil for the main loop of a split that has none
-	atLeast int64
 }
 
 func (p *plan) copies() int {
@@ -59,6 +50,7 @@ func (p *plan) copies() int {
 type planner struct {
 	c         *pass.Context
 	ev        *analysis.Evolution
+	profit    func() analysis.Profit // worked out only for a loop that has checks
 	forest    *analysis.LoopForest
 	candidate []bool    // by loop ID
 	surveys   []*survey // by loop ID, made on demand
@@ -72,7 +64,7 @@ func newPlanner(c *pass.Context, f *ir.Func, candidates []*analysis.Loop) *plann
 	forest := analysis.Loops(f)
 	n := len(forest.All())
 	p := &planner{
-		c: c, ev: analysis.EvolutionOf(f), forest: forest,
+		c: c, ev: analysis.EvolutionOf(f), forest: forest, profit: sync.OnceValue(func() analysis.Profit { return analysis.ProfitOf(f) }),
 		candidate: make([]bool, n), surveys: make([]*survey, n), reasons: make([]string, n), planned: make([]bool, n),
 	}
 	for _, l := range candidates {
@@ -87,7 +79,7 @@ func newPlanner(c *pass.Context, f *ir.Func, candidates []*analysis.Loop) *plann
 
 func (p *planner) survey(l *analysis.Loop) *survey {
 	if p.surveys[l.ID()] == nil {
-		p.surveys[l.ID()] = newSurvey(p.ev, l)
+		p.surveys[l.ID()] = newSurvey(p.ev, p.profit(), l)
 	}
 	return p.surveys[l.ID()]
 }
@@ -101,7 +93,7 @@ func (p *planner) visit(l *analysis.Loop) []*plan {
 	for _, child := range l.Children() {
 		inner = append(inner, p.visit(child)...)
 	}
-	if len(inner) == 0 && (!p.candidate[l.ID()] || len(l.Blocks()) < loopSizeCutoff.Get(p.c) && !hasSeveralSteadyTests(p.ev, l)) {
+	if len(inner) == 0 && (!p.candidate[l.ID()] || len(l.Blocks()) < loopSizeCutoff.Get(p.c) && !hasSeveralSteadyTests(p.ev, p.profit, l)) {
 		return nil
 	}
 	if obstacle := p.whyNotCopied(l); obstacle != "" {
@@ -126,7 +118,6 @@ func (p *planner) visit(l *analysis.Loop) []*plan {
 }
 
 func (p *planner) whyNotCopied(l *analysis.Loop) string {
-	attrs := l.Header().Func().Attrs()
 	switch cutoff := loopSizeCutoff.Get(p.c); {
 	case len(l.Blocks()) >= cutoff:
 		return fmt.Sprintf("the loop has %d blocks, and loop-size-cutoff is %d", len(l.Blocks()), cutoff)
@@ -134,8 +125,8 @@ func (p *planner) whyNotCopied(l *analysis.Loop) string {
 		return "the loop is itself a copy that keeps the checks"
 	case l.HasIrreducible():
 		return "the loop holds a cycle with several entries"
-	case (attrs.Has("optsize") || attrs.Has("minsize") || attrs.Has("cold")) && !skipProfit.Get(p.c):
-		return "the function is cold or optimised for size"
+	case !skipProfit.Get(p.c) && p.profit().IsCold(l.Header()):
+		return "the code is cold or optimised for size"
 	}
 	if err := transform.CheckCopyable(l); err != nil {
 		return err.Error()
@@ -145,95 +136,42 @@ func (p *planner) whyNotCopied(l *analysis.Loop) string {
 
 // planAlone plans a loop without regard to those around it.
 func (p *planner) planAlone(s *survey) *plan {
+	q := p.planTests(s)
+	needsMore := func(t *test) bool { return t.role != failure || !t.relation.isLevel() }
+	isBounded := func(t *test) bool { return t.relation.bounded && !needsMore(t) }
+	if q != nil && q.obstacle == "" || !slices.ContainsFunc(s.tests, isBounded) || !slices.ContainsFunc(s.tests, needsMore) {
+		return q
+	}
+	// The checks on bounded data have a cheap guard, which may pay where that of all does not.
+	all := s.tests
+	s.tests = slices.DeleteFunc(slices.Clone(all), needsMore)
+	if fewer := p.planTests(s); fewer != nil && fewer.obstacle == "" {
+		return fewer
+	}
+	s.tests = all
+	return q
+}
+
+func (p *planner) planTests(s *survey) *plan {
 	var q *plan
 	if s.isPlain() && len(s.tests) > 0 {
 		q = p.planVersions(s.loop, []*survey{s}, nil)
 	}
 	// Data may end the loop long before its count, whose end then says little.
-	if q == nil || s.erratic && q.copies() > 0 && s.loop.Parent() == nil {
+	if q == nil || s.erratic && q.copies() > 0 && q.counted[s] && s.loop.Parent() == nil {
 		q = p.planSplit(s)
 	}
-	if q == nil || q.copies() == 0 || skipProfit.Get(p.c) {
+	if q == nil || skipProfit.Get(p.c) {
 		return q
 	}
-	gain, wanted := q.gain(s), minEliminated.Get(p.c)
-	switch {
-	case s.leaving > 0 && float64(gain) < s.leaving*float64(wanted):
-		p.reasons[s.loop.ID()] = fmt.Sprintf("by the profile, the loop runs only %.1f times", 1/s.leaving)
+	if reason := p.whyNoGain(q, s); reason != "" {
+		p.reasons[s.loop.ID()] = reason
 		return nil
-	case s.size > gain*sizePerCheck:
-		p.reasons[s.loop.ID()] = "the loop is too large for what its checks cost"
-		return nil
-	case s.loop.Parent() != nil && len(q.tests) > 0 && !slices.ContainsFunc(q.tests, s.isKnownToLast):
-		p.reasons[s.loop.ID()] = "nothing says how long the branch goes one way, and the loop is entered often"
-		return nil
-	case s.erratic && s.loop.Parent() != nil && gain*assumedTrips < wanted:
-		q.obstacle = "data may end the loop after a few iterations, and the test cannot leave the loop around it"
 	}
-	if !q.demandLength() && q.obstacle == "" {
-		q.obstacle = "the loop is too short to repay a test in front of it"
+	if q.copies() > 0 {
+		q.obstacle = q.demandLength()
 	}
 	return q
-}
-
-// gain returns how many comparisons an iteration of a member is spared.
-func (p *plan) gain(s *survey) (n int) {
-	for _, t := range p.tests {
-		if slices.Contains(s.tests, t) {
-			n++
-		}
-	}
-	if p.split != nil {
-		n += p.split.latchTests - 1
-	}
-	return n
-}
-
-// demandLength makes the plan keep to the checked loop where that is too short to
-// gain. It reports false if it always is.
-func (p *plan) demandLength() bool {
-	guardCost := 0
-	for _, m := range p.margins {
-		if guardCost += checkCost + 1; !m.low.IsZero() {
-			guardCost += checkCost
-		}
-		for _, f := range m.falls {
-			if rate, ok := f.rate.Int64(); !ok || rate != 1 {
-				guardCost += 2 * checkCost
-			}
-		}
-		if m.atStart().BigInt() != nil {
-			guardCost -= checkCost + 1
-		}
-	}
-	p.lengths = nil
-	for _, s := range p.members {
-		if !p.isInnermost(s) {
-			continue
-		}
-		cost, backEdges := guardCost, expr{}
-		for l := s.loop; l != p.root; l = l.Parent() {
-			cost /= assumedTrips
-		}
-		if s.counter != nil {
-			backEdges, cost = s.counter.BackEdges, cost+len(s.counter.Needs)*checkCost
-		}
-		if backEdges.BigInt() == nil {
-			cost += setUpCost
-		}
-		atLeast := int64(cost / (checkCost * p.gain(s)))
-		if s.counter != nil && !slices.Contains(s.latches, s.counter.block) {
-			atLeast++ // the last iteration stops at the test
-		}
-		switch {
-		case p.facts.NonNegative(backEdges.Plus(-atLeast)):
-			p.lengths = nil
-			return true
-		case !p.facts.NonNegative(backEdges.Neg().Plus(atLeast - 1)):
-			p.lengths = append(p.lengths, length{s.counter, atLeast})
-		}
-	}
-	return len(p.lengths) > 0
 }
 
 // choose keeps the plans that stand by themselves and fit the function's budget.

@@ -30,7 +30,10 @@ func hasSeveralTests(l *analysis.Loop, forest *analysis.LoopForest) bool {
 	for b := range branchesOf(l, forest) {
 		switch cond := b.Terminator().Arg(0); cond.Op() {
 		case ir.ICmp:
-			if !isFromMemory(l, cond.Arg(0)) && !isFromMemory(l, cond.Arg(1)) || leadsToFailure(l, b) {
+			switch fails := leadsToFailure(l, b); {
+			case fails && holdsData(l, cond):
+				count += 2
+			case fails, !isFromMemory(l, cond.Arg(0)) && !isFromMemory(l, cond.Arg(1)):
 				count++
 			}
 		case ir.And, ir.Or, ir.Select, ir.Xor:
@@ -44,7 +47,8 @@ func hasSeveralTests(l *analysis.Loop, forest *analysis.LoopForest) bool {
 }
 
 // hasSeveralSteadyTests reports whether two comparisons in l vary with its counter and nothing else.
-func hasSeveralSteadyTests(ev *analysis.Evolution, l *analysis.Loop) bool {
+// So does a check with bounded data, and one in a loop that a cursor ends.
+func hasSeveralSteadyTests(ev *analysis.Evolution, profit func() analysis.Profit, l *analysis.Loop) bool {
 	count := 0
 	for _, b := range l.Blocks() {
 		if b.Terminator().Op() != ir.CondBr || len(l.Children()) > 0 && !l.IsExiting(b) {
@@ -58,12 +62,23 @@ func hasSeveralSteadyTests(ev *analysis.Evolution, l *analysis.Loop) bool {
 			if isSteady(ev, l, c.cond) {
 				count++
 			}
+			if holdsData(l, c.cond) && leadsToFailure(l, b) {
+				return true
+			}
 		}
 		if count > 1 {
 			return true
 		}
 	}
-	return false
+	if count == 0 || !hasFailure(l) {
+		return false
+	}
+	start, _ := profit().Cursor(l)
+	return start != nil
+}
+
+func hasFailure(l *analysis.Loop) bool {
+	return slices.ContainsFunc(l.Blocks(), func(b *ir.Block) bool { return b.Terminator().Op() == ir.CondBr && leadsToFailure(l, b) })
 }
 
 func isSteady(ev *analysis.Evolution, l *analysis.Loop, cond *ir.Value) bool {

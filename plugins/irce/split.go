@@ -45,7 +45,7 @@ func (p *planner) planSplit(s *survey) *plan {
 	}
 	checks := len(q.tests)
 	// The exit that counts the loop is one more test to the main loop.
-	if c := s.counter; c != nil && (sp.latch == nil || c.block != sp.latch.block) {
+	if c := s.counter; c != nil && !c.isBound && (sp.latch == nil || c.block != sp.latch.block) {
 		pass, _ := s.staying(c.block)
 		for _, leaf := range leavesOf(pass) {
 			if r, ok := s.relation(leaf); ok {
@@ -65,11 +65,11 @@ func (p *planner) planSplit(s *survey) *plan {
 	}
 
 	var ok bool
-	if q.margins, ok = s.splitMargins(q.tests, sp.wait); !ok || q.gain(s) < 1 {
+	if q.margins, ok = s.splitMargins(q.tests, sp.wait); !ok || q.gain(s) < leastGain {
 		if ok && checks > 0 {
 			p.reasons[s.loop.ID()] = noCount
 		}
-		s.tests = slices.DeleteFunc(s.tests, func(t *test) bool { return s.counter != nil && t.pass.From == s.counter.block })
+		s.tests = slices.DeleteFunc(s.tests, func(t *test) bool { return s.counter != nil && t.pass.From == s.counter.block && t.role == exit })
 		return nil
 	}
 	if sp.latch != nil && !sp.wait.IsValid() && len(sp.latch.Needs) == 0 && len(q.tests) > 0 {
@@ -146,11 +146,6 @@ func (p *plan) buildSplitGuard(g *guard) {
 		}
 	}
 	last := g.least(lasts)
-	for _, l := range p.lengths {
-		if l.counter == nil {
-			passes = g.and(passes, g.compare(ir.UGE, last, ir.Int(g.word, l.atLeast)))
-		}
-	}
 	p.guard.passes, p.guard.stop = g.hold(passes), g.hold(sp.stopAt(g, skipped, last))
 	if sp.wait.IsValid() {
 		wait := g.Int(sp.wait, g.word)
@@ -187,16 +182,12 @@ func (p *plan) splitLoop() {
 
 	postLoop := transform.CopyLoop(l, ".postloop")
 	post := newEntrance(postLoop.Block(header), "postloop", mapped(postLoop, phis))
-	if latch := postLoop.Block(back.From); sp.leftOver {
-		markCopy(latch)
-	} else {
-		p.cold = append(p.cold, []*ir.Block{latch})
-	}
+	p.retire(postLoop.Block(back.From))
 
 	from := first
 	if long := p.guard.long.Arg(0); long != ir.Bool(true) {
 		from = first.SplitBefore(p.guard.long, "irce.guard")
-		ir.AtEnd(first).CondBr(long, from, post.block)
+		branchOnLength(first, long, from, post.block)
 		post.take(first.Out(1), state)
 	}
 	if passes := p.guard.passes.Arg(0); passes != ir.Bool(true) {

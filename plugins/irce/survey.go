@@ -35,18 +35,18 @@ type survey struct {
 
 	counter  *counter // the exit that normally ends the loop, or nil
 	restless bool     // it has another normal exit
-	erratic  bool     // one that depends on data, and has no profile
-	leaving  float64  // the chance that an iteration is the last, as far as a profile tells
+	erratic  bool     // data may end it at once
 	size     int
 
+	profit   analysis.Profit
 	dom      *ir.Dominators
 	latches  []*ir.Block
 	bypassed []*test // checks in arms that the settled forks never take
 }
 
-func newSurvey(ev *analysis.Evolution, l *analysis.Loop) *survey {
+func newSurvey(ev *analysis.Evolution, profit analysis.Profit, l *analysis.Loop) *survey {
 	f := l.Header().Func()
-	s := &survey{nest: newNest(ev, l, l), loop: l, dom: f.Dominators(), latches: l.Latches()}
+	s := &survey{nest: newNest(ev, l, l), loop: l, profit: profit, erratic: profit.MayEndAtOnce(l), dom: f.Dominators(), latches: l.Latches()}
 	target := analysis.TargetOf(f)
 	for v := range l.Instrs() {
 		s.size += target.Size(v)
@@ -57,7 +57,7 @@ func newSurvey(ev *analysis.Evolution, l *analysis.Loop) *survey {
 		switch {
 		case b.Terminator().Op() != ir.CondBr:
 			if b.Terminator().Op() == ir.Switch && l.IsExiting(b) {
-				s.restless, s.erratic = true, true
+				s.restless = true
 			}
 		case l.IsExiting(b):
 			s.addExit(b)
@@ -66,7 +66,7 @@ func newSurvey(ev *analysis.Evolution, l *analysis.Loop) *survey {
 		}
 	}
 	s.addForks(forks)
-	if !slices.ContainsFunc(s.tests, func(t *test) bool { return !t.relation.isLevel() }) {
+	if !slices.ContainsFunc(s.tests, func(t *test) bool { return !t.relation.isInvariant() }) {
 		s.tests = nil // moving invariant tests alone is another pass's job
 	}
 	return s
@@ -94,6 +94,7 @@ func (s *survey) findCounter() {
 			}
 		}
 	}
+	s.counter = s.cursorBound()
 }
 
 func (s *survey) isAlways(b *ir.Block) bool {
@@ -114,10 +115,7 @@ func (s *survey) addExit(b *ir.Block) {
 	pass, leave := s.staying(b)
 	chance, profiled := chanceOf(leave)
 	always, kind := s.isAlways(b), exit
-	if always {
-		s.leaving += chance
-	}
-	if s.counter != nil && b == s.counter.block {
+	if s.counter != nil && b == s.counter.block && !s.counter.isBound {
 		return
 	}
 	if profiled && chance < rarely || isFailure(leave.To()) {
@@ -126,22 +124,33 @@ func (s *survey) addExit(b *ir.Block) {
 	for _, c := range leavesOf(pass) {
 		r, ok := s.relation(c)
 		if invariant := s.loop.IsInvariant(c.cond) || ok && r.isLevel(); kind == exit && !invariant {
-			s.restless, s.erratic = true, s.erratic || !ok && !profiled
+			s.restless = true
 		}
-		if ok && (!r.isLevel() || kind == failure && always) {
+		if kind == failure && (!ok || len(r.needs) > 0) {
+			if bounded, is := s.boundedRelation(c); is {
+				r, ok = bounded, true
+			}
+		}
+		if ok && (!r.isInvariant() || kind == failure && always) {
 			s.tests = append(s.tests, &test{c, pass, kind, always, r})
 		}
 	}
 }
 
-// isPlain reports whether one test in front can decide the loop: it has a count, and
-// its tests are checks that every iteration makes and that nothing expects to fail.
+// isPlain reports whether one test in front can decide the loop: all its tests are plain,
+// and it has a count or none of them needs one.
 func (s *survey) isPlain() bool {
-	return s.counter != nil && !slices.ContainsFunc(s.tests, func(t *test) bool { return t.role != failure || !t.always })
+	return !slices.ContainsFunc(s.tests, func(t *test) bool { return !t.isPlain() || s.counter == nil && !t.relation.isLevel() })
 }
 
-// lastIteration returns the last iteration of the loop in which b may run.
+// isPlain reports whether t is a check that nothing expects to fail in any iteration.
+func (t *test) isPlain() bool { return t.role == failure && (t.always || t.relation.isLevel()) }
+
+// lastIteration returns the last iteration of the loop in which b may run, if it has a count.
 func (s *survey) lastIteration(b *ir.Block) expr {
+	if s.counter == nil {
+		return expr{}
+	}
 	if b != s.counter.block && s.dom.Dominates(s.counter.block, b) {
 		return s.counter.BackEdges.Plus(-1)
 	}

@@ -12,14 +12,14 @@ import (
 // It returns nil unless the test covers every check of the required loops. Those of
 // the optional ones come along if they can.
 func (p *planner) planVersions(root *analysis.Loop, required, optional []*survey) *plan {
-	q := &plan{root: root, size: p.survey(root).size, ev: p.ev, facts: p.ev.OnEntry(root)}
+	q := &plan{root: root, size: p.survey(root).size, ev: p.ev, facts: p.ev.OnEntry(root), counted: map[*survey]bool{}}
 	for i, s := range slices.Concat(required, optional) {
 		n := newNest(p.ev, s.loop, root)
 		var tests []*test
 		var relations []relation
 		for _, t := range s.tests {
 			seen := slices.ContainsFunc(q.tests, func(old *test) bool { return old.pass == t.pass })
-			if r, ok := p.relationIn(n, t); ok && !seen && t.role == failure && t.always {
+			if r, ok := p.relationIn(n, t); ok && !seen && t.isPlain() {
 				tests, relations = append(tests, t), append(relations, r)
 			} else if i < len(required) {
 				return nil
@@ -31,6 +31,7 @@ func (p *planner) planVersions(root *analysis.Loop, required, optional []*survey
 		}
 		if ok && len(tests) > 0 {
 			q.members, q.tests = append(q.members, s), append(q.tests, tests...)
+			q.counted[s] = needsCounts(relations)
 			for _, m := range margins {
 				q.margins = addMargin(q.margins, m)
 			}
@@ -52,6 +53,9 @@ type exactStop struct {
 }
 
 func (p *plan) planStop(s *survey) {
+	if !p.counted[s] || s.counter.isBound {
+		return // the guard has not made sure of the count
+	}
 	stay, _ := s.staying(s.counter.block)
 	if len(p.margins) == 0 || stay.From.Terminator().Arg(0).Op() != ir.ICmp || stay.From.Terminator().Arg(0).Pred().IsEquality() {
 		return
@@ -63,11 +67,18 @@ func (p *plan) planStop(s *survey) {
 	}
 }
 
-// relationIn reads a test over a whole nest, whose loops all have counters.
+// relationIn reads a test over a whole nest.
 func (p *planner) relationIn(n *nest, t *test) (relation, bool) {
 	r, ok := t.relation, true
-	if len(n.loops) > 1 {
+	switch {
+	case len(n.loops) == 1:
+	case r.bounded:
+		r, ok = n.boundedRelation(t.leaf)
+	default:
 		r, ok = n.relation(t.leaf)
+	}
+	if !ok || r.isLevel() {
+		return r, ok
 	}
 	for _, l := range n.loops {
 		last := p.survey(l).lastIteration(t.pass.From)
@@ -84,6 +95,9 @@ func (p *planner) marginsIn(n *nest, relations []relation) ([]margin, bool) {
 	}
 	// The counts rest on conditions too, which must hold whenever their loop is entered.
 	for i, l := range n.loops {
+		if !needsCounts(relations) {
+			break
+		}
 		var trips []expr
 		for _, outer := range n.loops {
 			trips = append(trips, p.survey(outer).lastIteration(n.loops[i].Header()))
@@ -110,6 +124,10 @@ func (p *planner) marginsIn(n *nest, relations []relation) ([]margin, bool) {
 		}
 	}
 	return open, true
+}
+
+func needsCounts(relations []relation) bool {
+	return slices.ContainsFunc(relations, func(r relation) bool { return !r.isLevel() })
 }
 
 // hoist tries to replace the plans inside l with one test in front of l.
@@ -141,7 +159,7 @@ func (p *planner) hoist(l *analysis.Loop, inner []*plan) *plan {
 		return nil
 	}
 	q := p.planVersions(l, required, append(optional, s))
-	if q == nil || q.copies() > 0 && !skipProfit.Get(p.c) && !q.demandLength() {
+	if q == nil || q.copies() > 0 && !skipProfit.Get(p.c) && q.demandLength() != "" {
 		return nil
 	}
 	return q
@@ -180,9 +198,10 @@ func (p *plan) versionLoop(forest *analysis.LoopForest) {
 	long, passes := p.guard.long.Arg(0), p.guard.passes.Arg(0)
 	clone := transform.VersionLoop(p.root, passes, ".checked")
 	first.Terminator().SetWeights(likely, 1)
+	preheader := first.Succ(0)
 	if checked := first.Succ(1); long != ir.Bool(true) {
 		rest := first.SplitBefore(p.guard.long, "irce.guard")
-		ir.AtEnd(first).CondBr(long, rest, checked)
+		branchOnLength(first, long, rest, checked)
 	}
 	for _, stop := range p.stops {
 		old := stop.stay.From.Terminator().Arg(0)
@@ -191,6 +210,9 @@ func (p *plan) versionLoop(forest *analysis.LoopForest) {
 		transform.RemoveIfDead(stop.standIn)
 	}
 	p.guard.release()
+	if slices.ContainsFunc(p.tests, func(t *test) bool { return t.relation.bounded }) {
+		rebase(p.root, preheader)
+	}
 
 	// The loops around a member are marked too, or the next run would take them up.
 	marked := map[*analysis.Loop]bool{}
@@ -201,9 +223,33 @@ func (p *plan) versionLoop(forest *analysis.LoopForest) {
 			for i, latch := range latches {
 				latches[i] = clone.Block(latch)
 			}
-			p.cold = append(p.cold, latches)
+			p.retire(latches...)
 		}
 	}
+}
+
+// isGuess reports whether the guard may well fail although no check does.
+func (p *plan) isGuess() bool {
+	hasBound := func(s *survey) bool { return p.counted[s] && s.counter.isBound }
+	return slices.ContainsFunc(p.members, hasBound) || slices.ContainsFunc(p.tests, func(t *test) bool { return t.relation.bounded })
+}
+
+// retire marks the copy that keeps the checks, by its latches.
+func (p *plan) retire(latches ...*ir.Block) {
+	if p.isGuess() || p.split != nil && p.split.leftOver {
+		for _, latch := range latches {
+			markCopy(latch)
+		}
+		return
+	}
+	p.cold = append(p.cold, latches)
+}
+
+// branchOnLength ends b with the one test that a short loop pays for. LLVM would merge it with
+// the rest of the guard, unless something there may not be speculated.
+func branchOnLength(b *ir.Block, long *ir.Value, guard, checked *ir.Block) {
+	ir.AtEnd(b).CondBr(long, guard, checked)
+	ir.AtStart(guard).Intrinsic("llvm.sideeffect", ir.Void)
 }
 
 // likely is the weight that __builtin_expect gives, against 1.

@@ -52,7 +52,7 @@ func (s *simplifier) switchOnCompareChain(b *ir.Block) bool {
 		values = slices.Compact(values)
 		// MemorySanitizer would report an early test of what the compares used to guard.
 		if len(terms)-len(extras) < 2 || len(extras) > 1 ||
-			len(extras) == 1 && (len(values) < 2 || s.f.Attrs().Has("sanitize_memory")) {
+			len(extras) == 1 && (len(values) < 2 || s.f.Attrs().Has("sanitize_memory") || analysis.IsUnpredictable(extras[0].cond)) {
 			continue
 		}
 		if !isOr {

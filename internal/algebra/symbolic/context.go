@@ -37,9 +37,12 @@ func (t *Table) NewContext(facts []Fact, limits func(*Atom) []poly.Poly) *Contex
 func (c *Context) With(ps ...poly.Poly) *Context {
 	d := c.table.NewContext(slices.Clone(c.waiting), c.limits)
 	d.active, d.limited, d.learned = slices.Clip(c.active), slices.Clip(c.limited), maps.Clone(c.learned)
-	for _, p := range ps {
-		d.waiting = append(d.waiting, Fact{P: p})
+	given := make([]Fact, len(ps))
+	for i, p := range ps {
+		given[i] = Fact{P: p}
 	}
+	// That something is not 0 helps only once its sign is known, so these go first.
+	d.waiting = slices.Insert(d.waiting, 0, given...)
 	return d
 }
 

@@ -133,3 +133,26 @@ exit:
 }
 
 !0 = !{!"branch_weights", i32 7, i32 93}
+
+; Nor does the bit behind such a select become a branch.
+define i32 @unpredictable_bit(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %s = phi i32 [ 0, %entry ], [ %next, %tail ]
+  %i = phi i32 [ 0, %entry ], [ %i.next, %tail ]
+  switch i32 %s, label %exit [ i32 0, label %a  i32 1, label %tail ] ; want "no path round the loop"
+a:
+  call void @visit(i32 10)
+  br label %tail
+tail:
+  %byte = load volatile i8, ptr %p
+  %bit = and i8 %byte, 1
+  %even = icmp eq i8 %bit, 0
+  %next = select i1 %even, i32 0, i32 1, !unpredictable !{}
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %i
+}

@@ -213,7 +213,7 @@ loop:
   %i = phi i64 [ 0, %entry ], [ %next, %latch ]
   %x = add i64 %i, %n
   %ok = icmp ult i64 %x, %len
-  br i1 %ok, label %latch, label %bad ; want "too short"
+  br i1 %ok, label %latch, label %bad ; want "runs only 1.0 times"
 latch:
   %low = trunc i64 %i to i7
   %slot = zext i7 %low to i64

@@ -56,7 +56,7 @@ done:
   ret i64 -1
 }
 
-; Two checks make way for one test.
+; Two checks make way for one test, as the profile says that the loop is long.
 ; run: @uncounted(i64 3, i64 50) == 50
 ; run: @uncounted(i64 3, i64 0) == 0
 define i64 @uncounted(i64 %n, i64 %len) {
@@ -79,7 +79,7 @@ latch:
   store i8 1, ptr %at
   %next = add i64 %i, 1
   %more = icmp eq i8 %byte, 0
-  br i1 %more, label %loop, label %done
+  br i1 %more, label %loop, label %done, !prof !{!"branch_weights", i32 99, i32 1}
 bad:
   call void @fail(i64 0)
   ret i64 %i
