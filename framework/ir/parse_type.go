@@ -77,7 +77,7 @@ func (p *parser) typ() *Type {
 
 // commonType reads one of the types that most operands have, if nothing follows that could be part of it.
 func (p *parser) commonType() *Type {
-	if p.pos+5 > len(p.src) {
+	if p.pos+5 > len(p.src) || p.lowering {
 		return nil
 	}
 	var t *Type

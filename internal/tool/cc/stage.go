@@ -142,6 +142,7 @@ func (s *server) serve(ctx context.Context, stage, level int) (answer string, er
 	}
 
 	source := sourceOf(text)
+	s.request.FromLLVM = level > 0 // at -O0 every function is read, to warn that it is optnone
 	result, err := s.run(ctx, source, stage, text)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", source, err)
