@@ -12,6 +12,7 @@
 //   - Iterators survive the removal of what they are visiting.
 //   - Debug information is a [Record] beside the code, neither an instruction
 //     nor a use. It follows replaced values and is emptied when they go.
+//   - A [Global] knows its uses, and is renamed or replaced in all of them.
 //   - Every edit invalidates what it must of the cached [Analysis] results.
 //   - Output is in the input's dialect: flags that it lacks are dropped, and
 //     typed pointers get the bitcasts that they need.

@@ -66,6 +66,9 @@ func (f *Func) AddGlobal(text string) (*Value, error) {
 	}
 	e := index.Entities[0]
 	name := e.Name
+	if e.Kind == source.Variable && strings.HasPrefix(name, "llvm.") { // nothing would use it, so it would be lost
+		return nil, &Error{Msg: fmt.Sprintf("a function cannot bring @%s: a module pass has Module.AddCtor, AddDtor, KeepAlive and Add", name)}
+	}
 	if g := f.lookup(name); g != nil {
 		return &g.address, nil
 	}

@@ -61,7 +61,9 @@ func (g *Global) edit() {
 	if f != nil && f.attempt != 0 {
 		old := *g
 		f.undo = append(f.undo, func() {
-			old.uses = g.uses
+			// What others know of g is not undone.
+			old.uses, old.address.name, old.removed = g.uses, g.address.name, g.removed
+			old.heir, old.successor = g.heir, g.successor
 			*g = old
 			g.updateBody()
 		})
@@ -127,6 +129,10 @@ func (g *Global) SetLinkage(linkage string) {
 	}
 	g.edit()
 	g.linkage = linkage
+	g.hideIfLocal()
+}
+
+func (g *Global) hideIfLocal() {
 	if g.IsLocal() {
 		g.keywords = without(g.keywords, "dso_local", "dso_preemptable", "hidden", "protected", "dllimport", "dllexport")
 	}
@@ -217,6 +223,7 @@ func (g *Global) SetInit(init *Value) {
 		if !init.typ.fits(g.address.elem) {
 			g.setType(init.typ)
 		}
+		g.typeSpecialArray()
 	}
 }
 
@@ -307,9 +314,7 @@ func (g *Global) CopyProperties(from *Global) {
 	g.uses.names = nil
 	g.address.align, g.address.call = from.address.align, from.address.call
 	g.address.meta = slices.DeleteFunc(slices.Clone(from.address.meta), func(a attachment) bool { return a.kind == "dbg" })
-	if g.IsLocal() {
-		g.keywords = without(g.keywords, "dso_local", "dso_preemptable", "hidden", "protected", "dllimport", "dllexport")
-	}
+	g.hideIfLocal()
 	g.updateBody()
 }
 

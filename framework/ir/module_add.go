@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -14,8 +15,9 @@ import (
 //
 // The text may use what the module has. It may be spelled for any release, and comes
 // out in the module's dialect. Attribute groups and numbered nodes that it defines are
-// its own, and named metadata is appended to. A declaration of a name that the module
-// has is ignored, and a definition takes the place of a declaration.
+// its own, and named metadata and appending variables, such as llvm.used, are appended to.
+// A declaration of a name that the module has is ignored, and a definition takes the place
+// of a declaration.
 func (m *Module) Add(text string) error {
 	m.mustBeWhole()
 	index, err := source.Index("", []byte(text))
@@ -25,7 +27,7 @@ func (m *Module) Add(text string) error {
 	if err := m.index.CheckUnit([]byte(text)); err != nil {
 		return fromSource(err)
 	}
-	a := &addition{parser: m.loweringParser(), named: map[string][]Meta{}}
+	a := &addition{parser: m.loweringParser(), named: map[string][]Meta{}, lists: map[*Global]*Global{}}
 	a.index, a.unit, a.unitNodes = index, index, map[uint32]Meta{}
 	m.keepInputNames()
 	groups, comdats := m.attrGroups, len(m.comdatOrder)
@@ -58,7 +60,8 @@ type addition struct {
 	types    []*Type
 	assembly []string
 	named    map[string][]Meta
-	names    []func() // take the new names out of the module again
+	lists    map[*Global]*Global // the appending variables that some of globals continue
+	names    []func()            // take the new names out of the module again
 	undo     []func()
 }
 
@@ -115,6 +118,12 @@ func (a *addition) readRest(g *Global) {
 	a.globalRest(g)
 	a.needEnd(g.span)
 	a.end = 0
+	if list := a.lists[g]; list != nil {
+		have, more := list.address.elem, g.address.elem
+		if g.linkage != "appending" || have.kind != ArrayKind || more.kind != ArrayKind || !more.elem.fits(have.elem) {
+			a.failAt(int(g.span.Start), "@%s is defined already, as an appending %s", g.address.name, have)
+		}
+	}
 }
 
 func (a *addition) readSettings() {
@@ -177,12 +186,15 @@ func (a *addition) enterNames() {
 			a.failAt(int(e.Start), "an added global needs a name")
 		case old != nil && !own[e.Name] && a.index.IsDeclaration(e):
 			continue
-		case old != nil && (old.defined || own[e.Name]):
+		case old != nil && (old.defined && old.linkage != "appending" || own[e.Name]):
 			a.failAt(int(e.Start), "@%s is defined twice", e.Name)
 		}
 		g := m.newGlobal(e.Name)
 		g.span = e.Span
 		own[e.Name], m.byName[e.Name] = true, g
+		if old != nil && old.defined {
+			a.lists[g] = old
+		}
 		a.globals = append(a.globals, g)
 		a.names = append(a.names, func() {
 			delete(m.byName, e.Name)
@@ -216,6 +228,12 @@ func (a *addition) commit() {
 		m.AddNamedMeta(name, a.named[name]...)
 	}
 	for _, g := range a.globals {
+		if list := a.lists[g]; list != nil {
+			for i := range g.init.typ.Len() {
+				list.appendToInit(cmp.Or(g.init.Elem(i), Poison(g.init.typ.elem)))
+			}
+			continue
+		}
 		if old := m.byName[g.address.name]; old != nil {
 			m.Remove(old)
 		}

@@ -104,6 +104,9 @@ func TestModuleEdits(t *testing.T) {
 			m.KeepAlive(m.Global("mine"))
 			m.KeepAlive(m.Global("table"))
 		}, []string{"@start", "global_ctors = appending global [2 x", "global_dtors = appending global [1 x", "@llvm.used = appending global [2 x", `section "llvm.metadata"`}, nil},
+		"appending text": {func(t *testing.T, m *ir.Module) {
+			mustAdd(t, m, "define void @mine() { ret void }\n@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @mine, ptr null }]")
+		}, []string{"global_ctors = appending global [2 x", "@start, ", "@mine, "}, nil},
 		"setters": {func(_ *testing.T, m *ir.Module) {
 			n, two := m.Global("n"), m.Global("two")
 			n.SetSection("t")

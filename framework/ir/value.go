@@ -237,7 +237,12 @@ func (v *Value) Precedes(w *Value) bool {
 
 // Remove deletes the instruction v, whose result must be unused. Its operands
 // can still be read. Removing a terminator removes the edges out of its block.
+// For a global it is [Module.Remove].
 func (v *Value) Remove() {
+	if v.op == GlobalAddress {
+		v.module().Remove(v.Global())
+		return
+	}
 	for use := v.uses; use != nil; use = use.next {
 		if use.user != v {
 			panic(fmt.Sprintf("ir: cannot remove %q, which %q uses", v, use.user))

@@ -164,7 +164,6 @@ func checkVariable(g *Global) string {
 		if g.linkage != "appending" || !t.elem.fits(g.module.structorType()) {
 			return "it must be an appending array of { i32, ptr, ptr }"
 		}
-		g.typeSpecialArray()
 	case name == "llvm.used" || name == "llvm.compiler.used":
 		if g.linkage != "appending" || !t.elem.IsPointer() || t.Len() == 0 {
 			return "it must be an appending array of pointers, and not empty"

@@ -92,6 +92,7 @@ func (c *Clone) CopyPhis(to, from *ir.Block) {
 // before it. Operands become what stands for them, and the copy stands for v from
 // now on. A terminator keeps its successors, whose phi inputs are left to be set.
 // A declaration of an alias scope declares a new one, which later copies name.
+// The copy may go to another function, if something stands for each local operand.
 func (c *Clone) CopyInstr(at *ir.Builder, v *ir.Value) *ir.Value {
 	c.renewScopes(at.Block().Func(), v)
 	c.CopyRecords(at, v)
@@ -190,7 +191,13 @@ func (c *Clone) copyUnmapped(at *ir.Builder, v *ir.Value) {
 }
 
 func (c *Clone) copyBare(at *ir.Builder, v *ir.Value) *ir.Value {
-	w := at.Copy(v).SetName(derivedName(v.Name(), c.suffix))
+	var w *ir.Value
+	if at.Block().Func() == v.Func() {
+		w = at.Copy(v)
+	} else { // the original's operands cannot stand there even for a moment
+		w = at.CopyFrom(v, c.Value, c.Block)
+	}
+	w.SetName(derivedName(v.Name(), c.suffix))
 	if len(c.renewed) > 0 {
 		w.SetMeta("alias.scope", c.mapScopes(v.Meta("alias.scope")))
 		w.SetMeta("noalias", c.mapScopes(v.Meta("noalias")))

@@ -71,3 +71,19 @@ define i8 @caller(i8 noundef %x) {
 		t.Error("no call was compared")
 	}
 }
+
+func TestACloneCopiesIntoAnotherFunction(t *testing.T) {
+	m, err := ir.Parse("t.ll", []byte("define i8 @f(i8 %x) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := m.Func("f")
+	g, clone := m.NewFunc("g", f.Type()), transform.NewClone("")
+	clone.Set(f.Params()[0], g.Params()[0])
+	for v := range f.Instrs() {
+		clone.CopyInstr(ir.AtEnd(g.Entry()), v)
+	}
+	if text, err := m.Text(); err != nil || !strings.Contains(string(text), "@g(i8 %0) {\n  %y = add i8 %0, 1\n  ret i8 %y") {
+		t.Errorf("got %v and\n%s", err, text)
+	}
+}

@@ -50,7 +50,7 @@ func CanInline(call *ir.Value) error {
 	if g.Has("gc") || caller.Global().Has("gc") {
 		return errors.New("one of the two uses a garbage collector")
 	}
-	if caller.Attrs() == callee.Attrs() {
+	if caller.Attrs().Equal(callee.Attrs()) {
 		return nil
 	}
 	return cmp.Or(fitAttrs(caller.Attrs(), callee.Attrs()), fitTarget(caller.Attrs(), callee.Attrs(), body))
@@ -217,7 +217,7 @@ func mustAgree(name string) bool {
 
 // absorbAttrs returns the attributes of a caller that has taken in the code of a callee.
 func absorbAttrs(caller, callee ir.Attrs) ir.Attrs {
-	if caller == callee {
+	if caller.Equal(callee) {
 		return caller
 	}
 	for _, name := range [...]string{"noimplicitfloat", "speculative_load_hardening", `"no-jump-tables"`, `"probe-stack"`, `"stack-probe-size"`} {

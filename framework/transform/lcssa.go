@@ -71,9 +71,9 @@ type closer struct {
 	gates    []*ir.Block             // those below the blocks that have been searched
 	searched int                     // of the loop's blocks
 	gateOf   map[*ir.Block]*ir.Block // the answers of gate; nil until a value escapes
-	phis   map[*ir.Block]*ir.Value // by gate, for the value in hand
-	uses   []ir.Use
-	open   []*ir.Value // phis whose inputs are yet to be set
+	phis     map[*ir.Block]*ir.Value // by gate, for the value in hand
+	uses     []ir.Use
+	open     []*ir.Value // phis whose inputs are yet to be set
 }
 
 func (c *closer) close(v *ir.Value) bool {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -142,5 +143,27 @@ func TestCaretIsShortAndHoldsNoControlCodes(t *testing.T) {
 	shown, caret, _ := strings.Cut(ErrorAt("f", line, strings.IndexByte(line, '!'), "").Caret(), "\n")
 	if len(shown) > 220 || strings.Contains(shown, "\x1b") || []rune(shown)[len(caret)-1] != '!' || !strings.Contains(caret, "\t") {
 		t.Errorf("got\n%s\n%s", shown, caret)
+	}
+}
+
+func TestUnitsAgreeOnTheNamesThatTheyShare(t *testing.T) {
+	commit := func(pointer, first, second string) (string, error) {
+		f, g := "define void @f("+pointer+" %p) {\n  ret void\n}\n", "define void @g() {\n  ret void\n}\n"
+		m, err := Index("", []byte(f+g))
+		if err != nil {
+			t.Fatal(err)
+		}
+		out, err := m.Commit([][]byte{[]byte(f + first), []byte(g + second)})
+		return string(out.Bytes()), err
+	}
+	for _, c := range []struct{ pointer, first, second, want string }{
+		{"ptr", "@n = private constant i8 1", "@n = weak global i8 2", "@n.1 = private constant i8 1\n@n = weak global i8 2"},
+		{"ptr", "@n = external global i8", "@n = weak global i8 2", "\n\n@n = weak global i8 2"},
+		{"i8*", "@n = weak global i8 1", "@n = weak global i8 2", "\n\n@n = weak global i8 1\n"},
+		{"i8*", "@n = weak global i8 1", "@n = weak global i16 1", "@f and @g add @n with different types"},
+	} {
+		if got, err := commit(c.pointer, c.first, c.second); !strings.Contains(fmt.Sprint(got, err), c.want) {
+			t.Errorf("got %q and %v, want %q", got, err, c.want)
+		}
 	}
 }
