@@ -36,6 +36,15 @@ const (
 //go:embed template
 var templates embed.FS
 
+// A Kind is a kind of pass to start from, and the folder of its own templates.
+type Kind string
+
+// The kinds of pass.
+const (
+	FuncPass   Kind = "func"
+	ModulePass Kind = "module"
+)
+
 // files maps paths with slashes to contents.
 type files map[string][]byte
 
@@ -50,7 +59,7 @@ func CheckName(name string) error {
 
 // Create writes a plugin with a pass of the given name to dir, which must be
 // missing or empty. The sources are those of llpass's module. A failure leaves nothing.
-func Create(dir, name string, sources fs.FS) error {
+func Create(dir, name string, kind Kind, sources fs.FS) error {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s exists and is not empty", dir)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -60,7 +69,7 @@ func Create(dir, name string, sources fs.FS) error {
 	if err != nil {
 		return err
 	}
-	own, err := pluginFiles(name)
+	own, err := pluginFiles(name, kind)
 	if err != nil {
 		return err
 	}
@@ -77,18 +86,23 @@ func Create(dir, name string, sources fs.FS) error {
 	return nil
 }
 
-func pluginFiles(name string) (files, error) {
+func pluginFiles(name string, kind Kind) (files, error) {
 	own := files{}
-	err := fs.WalkDir(templates, "template", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+	for _, root := range []string{"template/common", "template/" + string(kind)} {
+		err := fs.WalkDir(templates, root, func(file string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			text, err := templates.ReadFile(file)
+			target := strings.TrimSuffix(strings.TrimPrefix(file, root+"/"), ".txt")
+			own[strings.Replace(target, "gitignore", ".gitignore", 1)] = []byte(strings.ReplaceAll(string(text), nameMark, name))
 			return err
+		})
+		if err != nil {
+			return nil, err
 		}
-		text, err := templates.ReadFile(file)
-		target := strings.TrimSuffix(strings.TrimPrefix(file, "template/"), ".txt")
-		own[strings.Replace(target, "gitignore", ".gitignore", 1)] = []byte(strings.ReplaceAll(string(text), nameMark, name))
-		return err
-	})
-	return own, err
+	}
+	return own, nil
 }
 
 // goMod requires all that llpass's own go.mod does, so that its go.sum fits and nothing has to be resolved.

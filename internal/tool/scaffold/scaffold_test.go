@@ -30,7 +30,7 @@ func goIn(t testing.TB, dir string, args ...string) string {
 func create(t testing.TB) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "my pass")
-	if err := scaffold.Create(dir, "my-pass", llpass.Sources()); err != nil {
+	if err := scaffold.Create(dir, "my-pass", scaffold.FuncPass, llpass.Sources()); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -42,6 +42,15 @@ func TestTutorial(t *testing.T) {
 	}
 	testenv.Tool(t, "go")
 	testenv.RunManual(t, "docs/plugins.md", t.TempDir())
+}
+
+func TestModuleTutorial(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles a copy of the framework")
+	}
+	testenv.Tool(t, "go")
+	testenv.LLVM(t, "clang++", 22)
+	testenv.RunManual(t, "docs/modules.md", t.TempDir())
 }
 
 // Listing fails on a missing package, embedded file, requirement or checksum.
@@ -61,7 +70,7 @@ func TestNothingIsOverwritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, target := range []string{dir, mine} {
-		if err := scaffold.Create(target, "p", llpass.Sources()); err == nil || !strings.Contains(err.Error(), target) {
+		if err := scaffold.Create(target, "p", scaffold.FuncPass, llpass.Sources()); err == nil || !strings.Contains(err.Error(), target) {
 			t.Errorf("creating %s: got %v", target, err)
 		}
 	}
@@ -131,7 +140,7 @@ func TestAFailureLeavesNothing(t *testing.T) {
 	}
 	parent := t.TempDir()
 	for _, dir := range []string{parent, filepath.Join(parent, "a", "b")} {
-		err := scaffold.Create(dir, "mine", sources)
+		err := scaffold.Create(dir, "mine", scaffold.FuncPass, sources)
 		if left, _ := os.ReadDir(parent); err == nil || len(left) > 0 {
 			t.Errorf("%s: the error is %v, and %v is left", dir, err, left)
 		}
