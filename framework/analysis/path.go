@@ -26,49 +26,28 @@ type pathFact struct {
 // pathMemory is how many of the newest facts are looked at.
 const pathMemory = 24
 
-// PathTo returns what is known at the start of b, however it is reached. The first call
-// after a change walks the function.
+// PathTo returns what the edges that dominate b say at its start. Each block is worked out
+// once, until the function changes.
 func PathTo(b *ir.Block) Path {
-	all := pathAnalysis.Of(b.Func())
-	return all[b.ID()]
+	dom, known := b.Func().Dominators(), dominatingPaths.Of(b.Func())
+	var chain []*ir.Block
+	for ; dom.Idom(b) != nil && known[b.ID()] == nil; b = dom.Idom(b) {
+		chain = append(chain, b)
+	}
+	var p Path
+	if known[b.ID()] != nil {
+		p = *known[b.ID()]
+	}
+	for _, below := range slices.Backward(chain) {
+		if below.NumPreds() == 1 {
+			p, _ = p.Cross(below.In(0))
+		}
+		known[below.ID()] = &Path{p.newest}
+	}
+	return p
 }
 
-var pathAnalysis = &ir.Analysis[[]Path]{Compute: findPaths}
-
-func findPaths(f *ir.Func) []Path {
-	dom, paths := f.Dominators(), make([]Path, f.NumBlocks())
-	for _, b := range dom.Order()[1:] {
-		paths[b.ID()] = pathInto(b, dom, paths)
-	}
-	return paths
-}
-
-// pathInto joins the edges into b, given the paths to the blocks before it.
-func pathInto(b *ir.Block, dom *ir.Dominators, paths []Path) Path {
-	const mostEdges = 16
-	above := paths[dom.Idom(b).ID()]
-	if b.NumPreds() > mostEdges {
-		return above
-	}
-	for from := range b.Preds() {
-		if !dom.IsReachable(from) || dom.Rank(from) >= dom.Rank(b) {
-			return above // what a cycle defines changes on each trip
-		}
-	}
-	joined, isReached := above, false
-	for i := range b.NumPreds() {
-		e := b.In(i)
-		p, possible := paths[e.From.ID()].Cross(e)
-		if !possible {
-			continue
-		}
-		if isReached {
-			p = p.Join(joined)
-		}
-		joined, isReached = p, true
-	}
-	return joined
-}
+var dominatingPaths = &ir.Analysis[[]*Path]{Compute: func(f *ir.Func) []*Path { return make([]*Path, f.NumBlocks()) }}
 
 // Cross returns what is known at the start of e.To() after p, which ends in e.From, has
 // taken e. It reports false if p cannot take e. Nothing is known after a back edge.

@@ -113,7 +113,6 @@ func survey(l *analysis.Loop, counters []*counter) (isNeededAfter, isMultiplied 
 	for _, k := range counters {
 		values = append(values, k.phi)
 	}
-	frequency := analysis.FrequenciesOf(l.Header().Func())
 	for i := 0; i < min(len(values), mostValues); i++ {
 		for use := range values[i].Uses() {
 			v := use.User
@@ -121,7 +120,7 @@ func survey(l *analysis.Loop, counters []*counter) (isNeededAfter, isMultiplied 
 			case !l.Contains(v.Block()):
 				isNeededAfter = true
 			case !isLinear(use, l):
-			case multiplies(use) && frequency.Of(v.Block()) > frequency.Of(l.Header())/2:
+			case multiplies(use) && runsOnMostTrips(v.Block(), l):
 				return isNeededAfter, true
 			case len(values) < mostValues && !slices.Contains(values, v):
 				values = append(values, v)
@@ -129,6 +128,11 @@ func survey(l *analysis.Loop, counters []*counter) (isNeededAfter, isMultiplied 
 		}
 	}
 	return isNeededAfter, false
+}
+
+func runsOnMostTrips(b *ir.Block, l *analysis.Loop) bool {
+	frequency := analysis.FrequenciesOf(b.Func())
+	return frequency.Of(b) > frequency.Of(l.Header())/2
 }
 
 func isLinear(use ir.Use, l *analysis.Loop) bool {

@@ -67,7 +67,7 @@ func tidy(f *ir.Func) {
 	transform.RemoveUnreachable(f)
 	for _, b := range f.Dominators().Order() {
 		for v := range b.Instrs() {
-			if op := v.Op(); op != ir.Phi && op != ir.Select && op != ir.ICmp && !op.IsBinary() && !op.IsCast() {
+			if v.Op() != ir.Phi && !isComputation(v) {
 				continue
 			}
 			if simpler := analysis.Simplify(v); simpler != nil {

@@ -48,6 +48,12 @@ const (
 	maxTailSize   = 150
 	maxTailBlocks = 40
 
+	// patience is how many blocks in a row may save nothing.
+	patience = 6
+
+	// rare is the share of a loop's trips, or of a tail's runs, below which a path is not followed.
+	rare = 0.02
+
 	// maxJoinEdges keeps the pass from the end of a large switch, where each arm is rare.
 	maxJoinEdges = 24
 )
@@ -60,6 +66,7 @@ type explorer struct {
 	target    analysis.Target
 	threshold float64
 	effort    int
+	lastTest  []int32 // by value ID: one more than the rank of the last block that tests it
 
 	epoch   int32   // counts the tails that were explored
 	goneIn  []int32 // by value ID: the epoch in which it needs no code
@@ -73,6 +80,7 @@ func newExplorer(f *ir.Func, threshold float64) *explorer {
 		frequency: analysis.FrequenciesOf(f),
 		target:    analysis.TargetOf(f),
 		threshold: threshold,
+		lastTest:  findLastTests(f),
 		effort:    effortFactor * max(f.NumValues(), smallFunction),
 		goneIn:    make([]int32, f.NumValues()),
 		constIn:   make([]int32, f.NumValues()),
@@ -86,8 +94,11 @@ func (x *explorer) tailsAt(join *ir.Block) []*tail {
 	}
 	var tails []*tail
 	for i := range join.NumPreds() {
+		if !x.dom.IsReachable(join.Pred(i)) || !x.mayKnowMore(join.In(i)) {
+			continue
+		}
 		edges := edgesBetween(join.Pred(i), join)
-		if len(edges) == 0 || edges[0] != join.In(i) || !x.dom.IsReachable(edges[0].From) {
+		if len(edges) == 0 || edges[0] != join.In(i) {
 			continue
 		}
 		if t := x.explore(edges); t != nil {
@@ -132,23 +143,26 @@ func (x *explorer) canCopy(b *ir.Block) bool {
 func (x *explorer) explore(edges []ir.Edge) *tail {
 	from, join := edges[0].From, edges[0].To()
 	loop := x.forest.Of(join)
+	trips := x.frequency.Of(loop.Header())
+	if float64(len(edges))*x.frequency.OfEdge(edges[0]) < rare*trips {
+		return nil
+	}
 	first := &step{block: join}
 	for _, e := range edges {
 		if path, possible := analysis.PathTo(from).Cross(e); possible {
 			first.arrive(path, arrival{edge: e, runs: x.frequency.OfEdge(e)})
 		}
 	}
-	// No copy costs less than this for an instruction, in instructions saved on each call.
-	price := x.frequency.Of(loop.Header()) / x.threshold
-	const rare = 0.02
-	if len(first.in) == 0 || first.runs < rare*x.frequency.Of(loop.Header()) {
+	if len(first.in) == 0 {
 		return nil
 	}
+	price := trips / x.threshold // of copying one instruction, in instructions saved on each call
 
 	x.epoch++
 	var steps []*step
 	waiting := []*step{first}
-	for size := 0; len(waiting) > 0 && size < maxTailSize && len(steps) < maxTailBlocks && x.effort > 0; {
+	size, idle := 0, 0
+	for len(waiting) > 0 && size < maxTailSize && len(steps) < maxTailBlocks && idle < patience && x.effort > 0 {
 		s := waiting[0]
 		waiting = waiting[1:]
 		if s.runs < rare*first.runs || x.forest.Of(s.block) != loop || !x.canCopy(s.block) {
@@ -158,6 +172,10 @@ func (x *explorer) explore(edges []ir.Edge) *tail {
 		waiting = x.leave(s, waiting)
 		steps = append(steps, s)
 		size += s.size
+		idle++
+		if s.saved > 0 {
+			idle = 0
+		}
 	}
 	return trim(edges, steps, price)
 }

@@ -73,7 +73,7 @@ func (x *explorer) isConstant(v *ir.Value) bool {
 }
 
 func (x *explorer) feedsOnlyConstants(v *ir.Value) bool {
-	if op := v.Op(); !op.IsBinary() && !op.IsCast() && op != ir.ICmp && op != ir.Select {
+	if !isComputation(v) {
 		return false
 	}
 	for use := range v.Uses() {

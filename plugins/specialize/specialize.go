@@ -60,8 +60,14 @@ func run(c *pass.Context, f *ir.Func) error {
 	}
 	option := func(s *pass.Setting[int]) int { return min(max(s.Get(c), 0), largestOption) }
 	budget := max(f.NumValues(), smallFunction) * option(maxGrowth) / 100
+	var revisit map[*ir.Block]bool // the headers of the loops that the last round had tails in
 	for range option(rounds) {
-		tails := chooseTails(findTails(f, float64(option(copyThreshold))), &budget)
+		tails := findTails(f, float64(option(copyThreshold)), revisit)
+		revisit = map[*ir.Block]bool{}
+		for _, t := range tails {
+			revisit[analysis.Loops(f).Of(t.steps[0].block).Header()] = true
+		}
+		tails = chooseTails(tails, &budget)
 		if len(tails) == 0 {
 			break
 		}
@@ -79,12 +85,15 @@ func run(c *pass.Context, f *ir.Func) error {
 	return nil
 }
 
-// findTails returns the tails that are worth copying.
-func findTails(f *ir.Func, threshold float64) []*tail {
+// findTails returns the tails that are worth copying, in all loops or in those with the given headers.
+func findTails(f *ir.Func, threshold float64, only map[*ir.Block]bool) []*tail {
 	var tails []*tail
 	var x *explorer
 	forest := analysis.Loops(f)
 	for _, l := range forest.All() {
+		if only != nil && !only[l.Header()] {
+			continue
+		}
 		joins := joinsOf(l, forest)
 		if len(joins) == 0 || transform.IsColdLoop(l) || l.MayVectorize() {
 			continue

@@ -55,11 +55,12 @@ func run(c *pass.Context, f *ir.Func) error {
 	s := sinker{forest: analysis.Loops(f), target: analysis.TargetOf(f)}
 	s.share = make([]float64, len(s.forest.All()))
 	for _, l := range s.forest.All() {
-		if isCrowded(l, s.target.Registers()) && !l.IsCounted() {
-			s.share[l.ID()] = float64(innerShare.Get(c)) / 100
-			if l.Parent() == nil {
-				s.share[l.ID()] = float64(outerShare.Get(c)) / 100
-			}
+		percent := innerShare.Get(c)
+		if l.Parent() == nil {
+			percent = outerShare.Get(c)
+		}
+		if percent > 0 && !l.IsCounted() && isCrowded(l, s.target.Registers()) {
+			s.share[l.ID()] = float64(percent) / 100
 		}
 	}
 	if !slices.ContainsFunc(s.share, func(share float64) bool { return share > 0 }) {

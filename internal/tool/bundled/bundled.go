@@ -7,6 +7,7 @@ import (
 	"github.com/llpass/llpass/plugins/da"
 	"github.com/llpass/llpass/plugins/dce"
 	"github.com/llpass/llpass/plugins/dfajt"
+	"github.com/llpass/llpass/plugins/fields"
 	"github.com/llpass/llpass/plugins/flatten"
 	"github.com/llpass/llpass/plugins/globaldce"
 	"github.com/llpass/llpass/plugins/inline"
@@ -44,6 +45,7 @@ func Passes() []*pass.Pass {
 		da.Pass,
 		irce.Pass,
 		specialize.Pass,
+		fields.Pass,
 		ptrdiff.Pass,
 		unhoist.Pass,
 		counters.Pass,
