@@ -46,11 +46,12 @@ var (
 
 // Pass is loop-flatten.
 var Pass = &pass.Pass{
-	Name:    "loop-flatten",
-	Aliases: []string{"flatten"},
-	Doc:     "merge nested counted loops into one",
-	Options: []pass.Option{costThreshold, widen, version, guessStrides, noOverflow, early},
-	Func:    run,
+	Name:      "loop-flatten",
+	Aliases:   []string{"flatten"},
+	Doc:       "merge nested counted loops into one",
+	Options:   []pass.Option{costThreshold, widen, version, guessStrides, noOverflow, early},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 // maxLevels is the most loops that become one.

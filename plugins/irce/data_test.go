@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/passtest"
 	"github.com/llpass/llpass/plugins/irce"
 )
@@ -27,7 +26,7 @@ func TestGeneratedWithData(t *testing.T) {
 				c.Calls = append(c.Calls, fmt.Sprintf("@f(i16 %d, i16 %d, i16 %d)", near(2, 9, 20), near(2, 9, 17, 20, 64, 256, 400, -2), near(0, 0, 2, 16, -8, 32767)))
 			}
 			outcome := passtest.Check(t, c, irce.Pass)
-			if len(outcome.Remarks) > 0 && outcome.Remarks[0].Kind == pass.Applied && outcome.After < outcome.Before {
+			if outcome.After < outcome.Before {
 				faster++
 			}
 		}

@@ -16,17 +16,17 @@ loop:
   %state = phi i32 [ %narrow, %entry ], [ %half, %blue ]
   %i = zext i32 %state to i64
   %first = icmp ult i64 %i, %len
-  br i1 %first, label %red, label %bad ; want "merged 3 range checks"
+  br i1 %first, label %red, label %bad ; want "does not step evenly" "merged 3 range checks"
 red:
   store i8 1, ptr @out
   %j = add nuw i64 %i, 1
   %second = icmp ne i64 %j, %len
-  br i1 %second, label %green, label %bad
+  br i1 %second, label %green, label %bad ; want "does not step evenly"
 green:
   store i8 2, ptr @out
   %k = add nuw i64 %i, 2
   %third = icmp ult i64 %k, %len
-  br i1 %third, label %blue, label %bad
+  br i1 %third, label %blue, label %bad ; want "does not step evenly"
 blue:
   %half = lshr i32 %state, 1
   %more = icmp ne i32 %half, 0
@@ -47,17 +47,17 @@ loop:
   %state = phi i32 [ %narrow, %entry ], [ %half, %blue ]
   %i = zext i32 %state to i64
   %first = icmp ult i64 %i, %len
-  br i1 %first, label %red, label %bad
+  br i1 %first, label %red, label %bad ; want "does not step evenly"
 red:
   store i8 1, ptr @out
   %j = add nuw i64 %i, 1
   %second = icmp ult i64 %j, %other
-  br i1 %second, label %green, label %bad
+  br i1 %second, label %green, label %bad ; want "does not step evenly"
 green:
   store i8 2, ptr @out
   %k = add nuw i64 %i, 2
   %third = icmp slt i64 %k, %len
-  br i1 %third, label %blue, label %bad
+  br i1 %third, label %blue, label %bad ; want "does not step evenly"
 blue:
   %half = lshr i32 %state, 1
   %more = icmp ne i32 %half, 0
@@ -78,17 +78,17 @@ loop:
   %state = phi i32 [ %narrow, %entry ], [ %half, %blue ]
   %i = zext i32 %state to i64
   %first = icmp ult i64 %i, %len
-  br i1 %first, label %red, label %bad
+  br i1 %first, label %red, label %bad ; want "does not step evenly"
 red:
   store i8 1, ptr @out
   %j = add nuw i64 %i, 1
   %second = icmp ne i64 %j, %len
-  br i1 %second, label %green, label %bad
+  br i1 %second, label %green, label %bad ; want "does not step evenly"
 green:
   store i8 2, ptr @out
   %k = add nuw i64 %i, 2
   %third = icmp ult i64 %k, %len
-  br i1 %third, label %blue, label %bad
+  br i1 %third, label %blue, label %bad ; want "does not step evenly"
 blue:
   %half = lshr i32 %state, 1
   %more = icmp ne i32 %half, 0
