@@ -32,8 +32,8 @@ type laneValue struct {
 	v    *ir.Value
 }
 
-// emit puts new code in the place of p's loop, which it leaves unreachable. It returns the slots to promote.
-func emit(p *plan) []*ir.Value {
+// emit puts new code in the place of p's loop, which it leaves unreachable.
+func emit(p *plan) *emitter {
 	preheader, exit := p.loop.Preheader(), p.loop.Exits()[0].To()
 	e := &emitter{
 		plan: p, f: preheader.Func(), tail: preheader, loc: p.loop.Header().Terminator().DebugLoc(),
@@ -57,7 +57,7 @@ func emit(p *plan) []*ir.Value {
 		e.block.Out(0).SetInput(phi, e.get(phi, 0))
 	}
 	preheader.Out(0).Redirect(start)
-	return e.registers
+	return e
 }
 
 func (e *emitter) at() *ir.Builder { return ir.AtEnd(e.block).WithLoc(e.loc) }

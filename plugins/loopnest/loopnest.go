@@ -22,6 +22,7 @@ package loopnest
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -144,14 +145,21 @@ func (o *optimizer) reorder(l *analysis.Loop) error {
 		return err
 	}
 	o.growth -= growth
-	var registers []*ir.Value
+	var registers, rows []*ir.Value
 	for i, p := range plans {
 		o.c.Count(p.kind.String(), 1)
 		o.c.Named(p.kind.String()).Applied(p.loop.Header().Terminator(), "%s", remarks[i])
-		registers = append(registers, emit(p)...)
+		e := emit(p)
+		registers = append(registers, e.registers...)
+		for _, v := range p.expanded {
+			rows = append(rows, e.rows[v])
+		}
 	}
 	transform.RemoveUnreachable(o.f)
 	transform.Promote(registers...)
 	transform.RemoveDeadCode(o.f)
+	if i := slices.IndexFunc(rows, func(row *ir.Value) bool { return row.Block() == o.f.Entry() }); i >= 0 && v.lastTest != nil {
+		v.handOver(rows[i])
+	}
 	return nil
 }

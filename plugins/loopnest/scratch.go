@@ -73,3 +73,40 @@ func mayRecurse(f *ir.Func) bool {
 	}
 	return false
 }
+
+// handOver passes the nest its inputs through a row of the scratch array, which is still free. If the
+// nest shared them with the fallback, they would be live for so long that the register allocator
+// spilled them in both, and a small run would pay for that in its inner loops.
+func (v *version) handOver(row *ir.Value) {
+	dom, layout, start := v.f.Dominators(), v.f.Layout(), v.lastTest.Succ(0)
+	word := layout.IndexType(ir.Ptr)
+	isInput := func(x *ir.Value) bool {
+		fits := x.Type() == ir.Ptr || x.Type().IsInt() && 8 <= x.Type().Bits() && x.Type().Bits() <= word.Bits()
+		return fits && (x.Op() == ir.Param || x.IsInstr() && x.Op() != ir.Alloca && dom.Dominates(x.Block(), v.fork))
+	}
+	var inputs []*ir.Value
+	for _, b := range dom.Order() {
+		if !dom.Dominates(start, b) {
+			continue
+		}
+		for user := range b.Instrs() {
+			for _, x := range user.Args() {
+				if isInput(x) && !slices.Contains(inputs, x) {
+					inputs = append(inputs, x)
+				}
+			}
+		}
+	}
+	room := layout.SizeOf(row.ElemType()) / layout.SizeOf(word)
+	for i, x := range inputs[:min(int64(len(inputs)), room)] {
+		before := ir.AtEnd(v.lastTest)
+		slot := before.GEP(word, row, ir.Int(word, int64(i)))
+		before.Store(x, slot)
+		copied := ir.AtStart(start).Load(x.Type(), slot)
+		for _, use := range slices.Collect(x.Uses()) {
+			if dom.Dominates(start, use.Block()) {
+				use.Set(copied)
+			}
+		}
+	}
+}

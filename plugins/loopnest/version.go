@@ -15,6 +15,7 @@ type version struct {
 	header   *ir.Block
 	fork     *ir.Block // keeps the fallback reachable until the tests are built
 	fallback *ir.Block // the copy's preheader
+	lastTest *ir.Block // or nil if none is needed
 
 	// Loads that were hoisted past instructions which may write what they read.
 	crossings []crossing
@@ -53,49 +54,64 @@ func markDone(header *ir.Block, more ...ir.Meta) {
 func (v *version) loop() *analysis.Loop { return analysis.Loops(v.f).Of(v.header) }
 
 // require takes the fallback, just before an instruction of the preheader, unless cond holds.
-func (v *version) require(cond, before *ir.Value) {
+func (v *version) require(cond, before *ir.Value) (branch *ir.Value) {
 	b := before.Block()
 	rest := b.SplitBefore(before, "nest.test")
-	ir.AtEnd(b).CondBr(cond, rest, v.fallback)
+	return ir.AtEnd(b).CondBr(cond, rest, v.fallback)
 }
 
+// A short run feels each spill outside its inner loop, and a long one none. So a small nest is
+// said to be this many times as likely as a large one, and the register allocator serves it first.
+const smallBias = 2000
+
 // guard builds the tests that the plans need, and the numbers that their code is made of.
-// The sizes come first and alone, so that a small nest pays for little else.
+// Each size comes first and alone, so that a small nest pays for little else.
 func (v *version) guard(plans []*plan) error {
 	l := v.loop()
 	ev, end := analysis.EvolutionOf(v.f), l.Preheader().Terminator()
-	var sizes, rest analysis.Conditions
+	var stages []analysis.Conditions
+	var all analysis.Conditions
 	for _, p := range plans {
+		for _, size := range p.sizes {
+			stages = append(stages, analysis.Conditions{NonNegative: []analysis.Expr{size}})
+		}
 		c := p.assume.Conditions()
-		sizes.NonNegative = append(sizes.NonNegative, p.sizes...)
-		rest.NonNegative = append(rest.NonNegative, c.NonNegative...)
-		rest.Apart = append(rest.Apart, c.Apart...)
+		all.NonNegative = append(all.NonNegative, c.NonNegative...)
+		all.Apart = append(all.Apart, c.Apart...)
 	}
+	stages = append(stages, all)
 	x := transform.NewExpander(end, ev.OnEntry(l))
 	errCannotTest := errors.New("its test would need a call into the run-time library")
-	if !x.CanTest(sizes) || !x.CanTest(rest) {
+	if slices.ContainsFunc(stages, func(c analysis.Conditions) bool { return !x.CanTest(c) }) {
 		return errCannotTest
 	}
 	expanders := make([]*transform.Expander, len(plans))
 	for i, p := range plans {
-		facts := ev.OnEntry(p.loop).With(rest.NonNegative...)
+		facts := ev.OnEntry(p.loop).With(all.NonNegative...)
 		expanders[i] = transform.NewExpander(p.loop.Preheader().Terminator(), facts)
 		if !p.forms.canExpand(expanders[i]) {
 			return errCannotTest
 		}
 	}
-	var conds, lasts [2]*ir.Value
-	for i, c := range []analysis.Conditions{sizes, rest} {
-		conds[i] = x.Test(c)
-		lasts[i] = ir.Before(end).Freeze(conds[i]) // marks the place, and is dead
+	marks := make([]*ir.Value, len(stages)) // dead instructions that hold a condition, where its branch will be
+	for i, c := range stages {
+		holds := x.Test(c)
+		marks[i] = ir.Before(end).Freeze(holds)
 	}
 	for i, p := range plans {
 		p.forms.expand(expanders[i])
 	}
 	// No edge may change until all is expanded.
-	for i, cond := range conds {
-		if cond != ir.Bool(true) {
-			v.require(cond, lasts[i])
+	_, weighed := analysis.FrequenciesOf(v.f).Calls()
+	for i, mark := range marks {
+		if mark.Arg(0) == ir.Bool(true) {
+			continue
+		}
+		branch := v.require(mark.Arg(0), mark)
+		v.lastTest = branch.Block()
+		if !weighed && i < len(marks)-1 {
+			branch.SetWeights(1, smallBias)
+			weighed = true
 		}
 	}
 	transform.JumpTo(v.fork, v.fork.Succ(0))
