@@ -26,6 +26,7 @@ var importRules = []struct {
 	{`^framework/(ir|analysis|transform|match|pass|passtest)$`, `grpc|protobuf|go-plugin|toml`, "the test of a pass should build quickly", true},
 	{`^plugins/[^/]+$`, `grpc|protobuf|go-plugin`, "a pass knows no driver", true},
 	{`^internal/interp$`, `^framework/(analysis|transform)`, "a bug shared with the passes would hide in both", true},
+	{`^internal/prove`, `^(framework/(analysis|transform|match)|internal/(algebra|tool))`, "a bug shared with the passes would hide in both", true},
 	{`^cmd/llpass$`, `^github.com/llir/`, "the binary starts twice for every run", true},
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -14,6 +15,7 @@ import (
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/protocol/replay"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/check"
 )
 
@@ -21,18 +23,18 @@ var checkCommand = &command{
 	name:    "check",
 	args:    "FILE... [-- ARGS]",
 	summary: "Find out whether a pipeline changes behaviour, and which pass does",
-	help: `It interprets main with ARGS, and calls each function that changed with boundary and
-random arguments, before and after the pipeline. The exit status is 1 if a file
-failed, or else 3 if one was inconclusive.`,
+	help: `It interprets main with ARGS before and after the pipeline. Each function that changed is
+proved as by llpass prove, or else called with boundary and random arguments. The exit
+status is 1 if a file failed, or else 3 if one was inconclusive.`,
 	passFlags: true,
 	setup: func(fs *flag.FlagSet) action {
-		return addCheckFlags(fs).run
+		return addCheckFlags(fs, addHostFlags(fs)).run
 	},
 }
 
 const statusInconclusive = 3
 
-// checkFlags holds the flags that check and reduce share.
+// checkFlags holds the flags that check, prove and reduce share.
 type checkFlags struct {
 	fs        *flag.FlagSet
 	selection *selection
@@ -43,10 +45,18 @@ type checkFlags struct {
 	options   host.Options
 }
 
-func addCheckFlags(fs *flag.FlagSet) *checkFlags {
-	f := &checkFlags{fs: fs, selection: addSelection(fs), host: addHostFlags(fs)}
+// addStepFlags declares the flags that say what to run, and how.
+func addStepFlags(fs *flag.FlagSet, host *hostFlags) *checkFlags {
+	f := &checkFlags{fs: fs, selection: addSelection(fs), host: host}
+	f.request = check.Request{Inputs: check.DefaultInputs, MaxSteps: check.DefaultProgramSteps}
 	fs.BoolVar(&f.host.settings.VerifyEach, "verify-each", false, "parse and verify each function afresh after every step")
 	fs.StringVar(&f.stage, "stage", "", "take the steps that a build runs at this `stage`: before, middle, after, or all in turn")
+	return f
+}
+
+func addCheckFlags(fs *flag.FlagSet, host *hostFlags) *checkFlags {
+	f := addStepFlags(fs, host)
+	fs.DurationVar(&f.request.ProofTime, "proof-time", check.DefaultProofTime, "spend at most this `duration` on the proofs for a file; 0 for none")
 	fs.IntVar(&f.request.Inputs, "inputs", check.DefaultInputs, "call each function this `number` of times")
 	fs.Uint64Var(&f.request.Seed, "seed", 0, "pick the arguments by this `number`")
 	fs.Int64Var(&f.request.MaxSteps, "max-steps", check.DefaultProgramSteps, "give up on main after this `number` of instructions")
@@ -86,7 +96,7 @@ func (f *checkFlags) pluginFlags() []string {
 	flags := f.options.Flags()
 	f.fs.Visit(func(given *flag.Flag) {
 		switch given.Name {
-		case "inputs", "seed", "max-steps":
+		case "inputs", "seed", "max-steps", "proof-time":
 			flags = append(flags, "-"+given.Name+"="+given.Value.String())
 		}
 	})
@@ -111,10 +121,10 @@ func (f *checkFlags) run(ctx context.Context, in *invocation) error {
 		case err != nil && (len(in.args) == 1 || ctx.Err() != nil):
 			return err
 		case err != nil:
-			fmt.Fprintf(in.stderr, "llpass: checking %s: %v\n", llvmtool.InputName(path), err)
+			fmt.Fprintf(in.stderr, "llpass: %s\n", text.PrintableLines(fmt.Sprintf("checking %s: %v", llvmtool.InputName(path), err)))
 			worst = check.Failed
 		default:
-			fmt.Fprintf(in.stdout, "%s: %s: %s\n", llvmtool.InputName(path), report.Status, strings.ReplaceAll(f.describe(report), "\n", "\n  "))
+			printVerdict(in, path, report.Status, report.Describe(f.request.Args)+f.saveReproducer(report.Finding))
 			worst = max(worst, report.Status)
 		}
 	}
@@ -130,23 +140,28 @@ func (f *checkFlags) checkFile(ctx context.Context, h *host.Host, path string, s
 	return check.Run(ctx, h, request)
 }
 
-// describe adds to the report of a failure a reproducer, and the commands that use it.
-func (f *checkFlags) describe(r *check.Report) string {
-	text := r.Describe(f.request.Args)
-	if r.Status != check.Failed || f.host.settings.ReproducerDir == "" {
-		return text
+func printVerdict(in *invocation, path string, verdict fmt.Stringer, grounds string) {
+	grounds = strings.ReplaceAll(text.PrintableLines(grounds), "\n", "\n  ")
+	fmt.Fprintf(in.stdout, "%s: %s: %s\n", text.Printable(llvmtool.InputName(path)), verdict, grounds)
+}
+
+// saveReproducer saves a finding, which may be nil, and returns lines with the commands that use it.
+func (f *checkFlags) saveReproducer(finding *check.Finding) string {
+	if finding == nil || f.host.settings.ReproducerDir == "" {
+		return ""
 	}
-	dir, err := r.Finding.Save(f.host.settings.ReproducerDir, f.config)
+	dir, err := finding.Save(f.host.settings.ReproducerDir, f.config)
 	if err != nil {
-		return text + "\nNo reproducer was saved: " + err.Error()
+		return "\nNo reproducer was saved: " + err.Error()
 	}
-	return text + "\nTo replay it: " + f.commandLine("check", "-config", filepath.Join(dir, replay.ConfigFile), filepath.Join(dir, replay.InputFile)) +
+	return "\nTo replay it: " + f.commandLine("check", "-config", filepath.Join(dir, replay.ConfigFile), filepath.Join(dir, replay.InputFile)) +
 		"\nTo shrink it: " + f.commandLine("reduce", dir)
 }
 
 // commandLine spells a command that has the same plugins and program arguments.
 func (f *checkFlags) commandLine(command string, args ...string) string {
-	words := append(append([]string{"llpass", command}, f.pluginFlags()...), args...)
+	flags := slices.DeleteFunc(f.pluginFlags(), func(flag string) bool { return command == "reduce" && flag == "-on-failure=skip" })
+	words := slices.Concat([]string{"llpass", command}, flags, args)
 	if len(f.request.Args) > 0 {
 		words = append(append(words, "--"), f.request.Args...)
 	}

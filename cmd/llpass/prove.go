@@ -5,12 +5,9 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/llpass/llpass/framework/host"
-	"github.com/llpass/llpass/internal/protocol/replay"
 	"github.com/llpass/llpass/internal/prove"
 	"github.com/llpass/llpass/internal/prove/solver"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
@@ -28,8 +25,7 @@ z3, and cvc5 as a second try, if they are on PATH. The exit status is 1 if somet
 is refuted, or else 3 if something is unknown.`,
 	passFlags: true,
 	setup: func(fs *flag.FlagSet) action {
-		f := &proveFlags{checkFlags: &checkFlags{fs: fs, selection: addSelection(fs), host: addHostFlags(fs)}}
-		f.request = check.Request{Inputs: check.DefaultInputs, MaxSteps: check.DefaultProgramSteps}
+		f := &proveFlags{checkFlags: addStepFlags(fs, addHostFlags(fs))}
 		fs.DurationVar(&f.limit, "limit", 0, fmt.Sprintf("give up on a function after this `duration` (default %v, or %v for @src and @tgt)", stepLimit, claimLimit))
 		fs.BoolVar(&f.verbose, "v", false, "also list the functions that are proved")
 		return f.run
@@ -57,7 +53,7 @@ func (f *proveFlags) run(ctx context.Context, in *invocation) (err error) {
 		return usagef("-limit must be positive")
 	case len(in.rest) > 0:
 		return usagef("prove runs no program, and takes no arguments for one")
-	case f.selection.passes != nil || f.selection.name != "":
+	case f.selection.passes != nil || f.selection.name != "" || f.stage != "":
 		err = f.proveSteps(ctx, in)
 	case len(in.passFlags) > 0:
 		return usagef("unknown flag -%s; those of passes need -passes or -pipeline", in.passFlags[0])
@@ -71,7 +67,7 @@ func (f *proveFlags) run(ctx context.Context, in *invocation) (err error) {
 }
 
 func (f *proveFlags) proveClaims(ctx context.Context, in *invocation) error {
-	options := prove.Options{Solvers: solver.Find(), Limit: cmp.Or(f.limit, claimLimit), Samples: check.DefaultInputs, Doubting: true}
+	options := prove.Options{Solvers: solver.Find(), Limit: cmp.Or(f.limit, claimLimit), Samples: check.DefaultInputs, Thorough: true}
 	for _, path := range in.args {
 		module, err := llvmtool.ReadIR(ctx, path, in.stdin)
 		if err != nil {
@@ -103,11 +99,6 @@ func describeClaim(r prove.Result) string {
 		return r.Reason + ", and neither z3 nor cvc5 is on PATH (" + check.InstallHint + ")"
 	}
 	return r.Reason
-}
-
-func printVerdict(in *invocation, path string, verdict prove.Verdict, grounds string) {
-	grounds = strings.ReplaceAll(text.PrintableLines(grounds), "\n", "\n  ")
-	fmt.Fprintf(in.stdout, "%s: %s: %s\n", text.Printable(llvmtool.InputName(path)), verdict, grounds)
 }
 
 func (f *proveFlags) proveSteps(ctx context.Context, in *invocation) error {
@@ -162,14 +153,5 @@ func (f *proveFlags) describeProof(proof check.Proof) string {
 	case proof.Finding == nil:
 		return what + ": " + proof.Reason
 	}
-	grounds := fmt.Sprintf("%s\n%s\n; run: %s", what, proof.Reason, proof.Finding.Call)
-	if f.host.settings.ReproducerDir == "" {
-		return grounds
-	}
-	dir, err := proof.Finding.Save(f.host.settings.ReproducerDir, f.config)
-	if err != nil {
-		return grounds + "\nNo reproducer was saved: " + err.Error()
-	}
-	return grounds + "\nTo replay it: " + f.commandLine("check", "-config", filepath.Join(dir, replay.ConfigFile), filepath.Join(dir, replay.InputFile)) +
-		"\nTo shrink it: " + f.commandLine("reduce", dir)
+	return fmt.Sprintf("%s\n%s\n; run: %s%s", what, proof.Reason, proof.Finding.Call, f.saveReproducer(proof.Finding))
 }

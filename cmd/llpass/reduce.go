@@ -14,6 +14,7 @@ import (
 	"github.com/llpass/llpass/internal/protocol/replay"
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/check"
 )
 
@@ -25,7 +26,7 @@ var reduceCommand = &command{
 llvm-reduce, which must be installed. For a pass that hangs, give a short -timeout.`,
 	passFlags: true,
 	setup: func(fs *flag.FlagSet) action {
-		f := &reduceFlags{checkFlags: addCheckFlags(fs)}
+		f := &reduceFlags{checkFlags: addCheckFlags(fs, addWorkFlags(fs))}
 		fs.StringVar(&f.output, "o", "reduced.ll", "write the result to this `file`")
 		fs.BoolVar(&f.verbose, "v", false, "show llvm-reduce's progress")
 		return f.run
@@ -38,7 +39,7 @@ var reduceTestCommand = &command{
 	args:    "GOAL FILE",
 	summary: "Succeed if a module still goes wrong as a goal says",
 	hidden:  true,
-	setup:   func(fs *flag.FlagSet) action { return addCheckFlags(fs).testCandidate },
+	setup:   func(fs *flag.FlagSet) action { return addCheckFlags(fs, addWorkFlags(fs)).testCandidate },
 }
 
 type reduceFlags struct {
@@ -55,7 +56,6 @@ func (f *reduceFlags) run(ctx context.Context, in *invocation) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		f.host.configFile, path = cmp.Or(f.host.configFile, filepath.Join(path, replay.ConfigFile)), filepath.Join(path, replay.InputFile)
 	}
-	f.host.settings.ReproducerDir, f.host.settings.SkipFailures = "", false
 	h, err := f.prepare(ctx, in)
 	if h != nil {
 		defer h.Close()
@@ -74,7 +74,7 @@ func (f *reduceFlags) run(ctx context.Context, in *invocation) error {
 	if symptom == nil {
 		return fmt.Errorf("there is nothing to reduce: no pass fails on %s, and llpass check finds no difference", f.request.Name)
 	}
-	fmt.Fprintf(in.stderr, "reducing: %s\n", symptom.Description)
+	fmt.Fprintf(in.stderr, "reducing: %s\n", text.Printable(symptom.Description))
 	lines := bytes.Count(f.request.Text, []byte("\n"))
 	self, err := os.Executable()
 	if err != nil {
@@ -82,7 +82,7 @@ func (f *reduceFlags) run(ctx context.Context, in *invocation) error {
 	}
 	reducer := check.Reducer{
 		Host: h, Plugins: f.config.Plugins, Progress: io.Discard,
-		Test: append([]string{self, reduceTestCommand.name, "-reproducer-dir="}, f.pluginFlags()...),
+		Test: append([]string{self, reduceTestCommand.name}, f.pluginFlags()...),
 	}
 	if f.verbose {
 		reducer.Progress = in.stderr

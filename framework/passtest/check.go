@@ -20,6 +20,10 @@ type Case struct {
 
 	// MaxSteps bounds the instructions of each call before the passes. Zero means 100,000.
 	MaxSteps int64
+
+	// Prove also puts each function that changed to the prover, as for a file. That takes
+	// far longer than some calls, so use it for few cases.
+	Prove bool
 }
 
 // An Outcome says what became of a [Case]. A property test should assert that
@@ -40,6 +44,9 @@ type Outcome struct {
 
 	// Before and After are the instructions that the compared calls executed.
 	Before, After int64
+
+	// Proved counts the functions whose change was proved right, if the case asks for that.
+	Proved int
 }
 
 func (o *Outcome) count(same refine.Outcome) {
@@ -59,7 +66,11 @@ func Check(t testing.TB, c Case, passes ...*pass.Pass) Outcome {
 		t.Fatalf("%v\nThe input was:\n%s", err, c.IR)
 	}
 	outcome := Outcome{Changed: done.changed, IR: string(done.output), Remarks: done.remarks}
-	if err := done.compareCalls(c, &outcome); err != nil {
+	err = done.compareCalls(c, &outcome)
+	if err == nil && c.Prove {
+		outcome.Proved, err = done.prove(proveSome)
+	}
+	if err != nil {
 		t.Fatalf("%v\nBefore:\n%s\nAfter:\n%s", err, c.IR, done.output)
 	}
 	return outcome

@@ -17,6 +17,7 @@ type directives struct {
 	wants   []want
 	runs    []run
 	afters  []after
+	proving proving
 }
 
 type want struct {
@@ -55,6 +56,10 @@ func (d *directives) read(comment string, line int, function string) error {
 	} else if rest, ok := strings.CutPrefix(comment, "after:"); ok {
 		a, err := readAfter(line, rest)
 		d.afters = append(d.afters, a)
+		return err
+	} else if rest, ok := strings.CutPrefix(comment, "prove:"); ok {
+		how, err := readProving(strings.TrimSpace(rest))
+		d.proving = how
 		return err
 	} else if rest, ok := strings.CutPrefix(comment, "want "); ok {
 		messages, err := quotedStrings("want", rest)

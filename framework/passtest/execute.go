@@ -70,6 +70,15 @@ func (t *transformation) compareCalls(c Case, total *Outcome) error {
 	return nil
 }
 
+// checkBehaviour tries the run lines first, as a failure of the author's own call is the easiest to read.
+func (d *directives) checkBehaviour(t *transformation) error {
+	if err := d.checkRuns(t); err != nil || len(d.afters) > 0 && d.proving == proveSome {
+		return err
+	}
+	_, err := t.prove(d.proving)
+	return err
+}
+
 func (d *directives) checkRuns(t *transformation) error {
 	if len(d.runs) == 0 {
 		return nil

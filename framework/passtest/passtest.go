@@ -49,6 +49,15 @@
 // the C library, such as "declare i32 @next(i32)", returns arbitrary values that
 // are the same before and after; "with seed 7" after a call picks others.
 //
+// # Proofs
+//
+// Each function that changed is also put to the prover of llpass prove, which uses z3 or cvc5 for a
+// few seconds if they are installed. What it cannot decide gets some made-up calls. A counterexample
+// fails the test, and is shown as a run line. "; prove: all" also fails on a function that is not
+// proved, unless only a solver is lacking. "; prove: off" is for a file whose behaviour the pass means
+// to change. That is taken for granted if the file has an after line, or a function comes to use a new
+// variable or declaration. LLPASS_PROVE=10s gives the solvers that long for each function.
+//
 // Importing the package adds the flag -update, which rewrites the golden files.
 package passtest
 
@@ -113,7 +122,7 @@ func runFile(file string, passes []*pass.Pass, update bool) error {
 	}
 	return errors.Join(
 		expected.matchRemarks(done.remarks),
-		expected.checkRuns(done),
+		expected.checkBehaviour(done),
 		expected.checkAfters(done),
 		compareGolden(file+".golden", text, done.golden(), update),
 	)

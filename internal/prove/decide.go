@@ -38,7 +38,11 @@ func (p *prover) decide(mode encode.Mode) outcome {
 	mode.Exact, mode.Quantified = false, false
 	o := p.within(2, func() outcome { return p.attempt(mode) })
 	var lacking encode.Unsupported
-	if o.isFinal() || o.status == unbounded && !o.problem.Rough || errors.As(o.err, &lacking) {
+	if o.isFinal() || o.status == unbounded && (!o.problem.Rough || !p.Thorough) || errors.As(o.err, &lacking) {
+		return o
+	}
+	const largestWithoutSolver = 100 // the exact encoding seldom settles what the rough one did not
+	if !p.Solvers.Any() && p.target.NumValues() > largestWithoutSolver {
 		return o
 	}
 	mode.Exact = true
@@ -164,11 +168,11 @@ func valuesOf(answer solver.Answer, count int) []*big.Int {
 
 // isNeverDefined reports whether the proof holds only because the source allows anything.
 func (p *prover) isNeverDefined(o outcome) bool {
-	if o.problem.NeverDefined || !p.Solvers.Any() || !p.solved && !p.Doubting {
+	if o.problem.NeverDefined || !p.Solvers.Any() || !p.solved && !p.Thorough {
 		return o.problem.NeverDefined
 	}
 	problem := o.problem
-	if p.Doubting && !o.mode.Exact {
+	if p.Thorough && !o.mode.Exact {
 		o.mode.Exact = true
 		if exact, err := encode.Refinement(p.ctx, p.source, p.target, o.mode); err == nil {
 			problem = exact

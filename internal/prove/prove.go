@@ -64,8 +64,9 @@ type Options struct {
 	// Samples is how many made-up calls to try if there is no verdict.
 	Samples int
 
-	// Doubting asks a solver whether the source is ever defined, even where the proof needed none.
-	Doubting bool
+	// Thorough spends time on what seldom pays in real code: it unrolls loops further, and asks
+	// a solver whether the source is ever defined even where the proof needed none.
+	Thorough bool
 }
 
 // Refinement decides whether target refines source. They are functions of one name in two
@@ -74,7 +75,7 @@ func Refinement(ctx context.Context, source, target *ir.Func, options Options) R
 	limited, cancel := context.WithTimeout(ctx, options.Limit)
 	defer cancel()
 	p := &prover{Options: options, outer: ctx, ctx: limited, source: source, target: target}
-	p.search()
+	p.guard(p.search)
 	if p.result.Verdict == Unknown && p.Samples > 0 {
 		p.sample()
 	}
@@ -91,8 +92,24 @@ type prover struct {
 	solved bool // a solver has been asked
 }
 
+// guard makes a fault of the prover's own cost one verdict, and not all the others.
+func (p *prover) guard(work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.result = Result{Verdict: Unknown, Reason: fmt.Sprint("the prover failed: ", cause)}
+		}
+	}()
+	work()
+}
+
 // unrollings are the bounds on rounds to try, in turn.
 var unrollings = []int{2, 8, 33, 130}
+
+// mayUnroll reports whether so many rounds are worth a try.
+func (p *prover) mayUnroll(rounds int) bool {
+	const affordable = 600 // instructions
+	return p.Thorough || rounds*max(p.source.NumValues(), p.target.NumValues()) <= affordable
+}
 
 func (p *prover) search() {
 	p.result.Verdict = Unknown
@@ -103,7 +120,7 @@ func (p *prover) search() {
 	}
 	induction := o
 	for _, mode.Rounds = range unrollings {
-		if o.isFinal() {
+		if o.isFinal() || loops && !p.mayUnroll(mode.Rounds) {
 			break
 		}
 		last := o
@@ -116,7 +133,7 @@ func (p *prover) search() {
 			break
 		}
 	}
-	if o.status == unbounded && !errors.Is(induction.err, encode.ErrNoInduction) && induction.reason != "" {
+	if o.status == unbounded && o.mode.Rounds > 0 && !errors.Is(induction.err, encode.ErrNoInduction) && induction.reason != "" {
 		o.reason += "; induction fails: " + induction.reason
 	}
 	if o.status == holds {
@@ -146,13 +163,7 @@ func (p *prover) confirm(o outcome) {
 	o.mode.UndefArgs = true
 	o = p.decide(o.mode)
 	p.result.NeedsSolver = false
-	switch {
-	case o.status == refuted:
-	case o.status == suspected && o.mode.Quantified && o.mode.Exact:
-		p.result = Result{Verdict: Unknown, Reason: "it holds unless an argument is undef; then " + o.reason}
-	default:
-		p.result.AssumesNoUndef = o.status != holds
-	}
+	p.result.AssumesNoUndef = !o.isFinal()
 }
 
 // within gives some work a part of the time that is left.

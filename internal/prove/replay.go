@@ -15,7 +15,7 @@ const (
 	replaySteps = 200_000
 
 	// The facts leave some things open, such as what a callee does to a stack slot. So many seeds are tried for those.
-	replaySeeds = 24
+	replaySeeds = 32
 )
 
 // interpreting lets one proof at a time run the interpreter, which looks into any function of a module.
@@ -51,6 +51,9 @@ func (p *prover) replay(witness *encode.Witness, values []*big.Int) bool {
 	defer interpreting.Unlock()
 	for i := range uint64(replaySeeds) {
 		call.Seed = i/2 + i%2*refine.FirstSeedWithEffects
+		if i == replaySeeds/2 { // one result for all calls of a function would hide that they differ
+			call.Facts = slices.DeleteFunc(call.Facts, func(fact interp.Fact) bool { return fact.Callee != "" && fact.Nth == 0 })
+		}
 		if p.refutes(call) {
 			p.tidy(call)
 			return true
@@ -110,7 +113,7 @@ func (p *prover) sample() {
 	defer interpreting.Unlock()
 	// Pointers may share a buffer only if no promise that the interpreter overlooks can forbid it.
 	inputs := refine.NewInputs(p.source, 0, !promisesAliasing(p.source) && p.Alone)
-	found, _ := p.interpreter().Sample(refine.Sampling{Inputs: inputs, Count: p.Samples, Alone: p.Alone, Thorough: p.Doubting})
+	found, _ := p.interpreter().Sample(refine.Sampling{Inputs: inputs, Count: p.Samples, Alone: p.Alone, Thorough: p.Thorough})
 	if found != nil {
 		p.refute(found)
 		p.tidy(found.Call)

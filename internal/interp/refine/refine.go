@@ -113,8 +113,8 @@ func (p *Pair) explain(call Call, before, after *Run) Outcome {
 		return outcome
 	}
 	d := difference(before, after)
-	if d != nil && !d.LessDefined && p.mayRoundOtherwise(before) {
-		outcome.Verdict, outcome.Reason = Inconclusive, "fast-math flags allow other results, and "+d.Text
+	if freedom := p.freedom(before); d != nil && !d.LessDefined && freedom != "" {
+		outcome.Verdict, outcome.Reason = Inconclusive, freedom+", and "+d.Text
 		return outcome
 	}
 	for seed := uint64(1); seed <= otherChoices; seed++ {
@@ -132,16 +132,19 @@ func (p *Pair) explain(call Call, before, after *Run) Outcome {
 	return outcome
 }
 
-// mayRoundOtherwise reports whether a run went through a function whose flags let its arithmetic be rearranged.
-func (p *Pair) mayRoundOtherwise(run *Run) bool {
+// freedom says why a run could have given values that no choice of the interpreter's gives, or returns "".
+func (p *Pair) freedom(run *Run) string {
 	for _, count := range run.Functions() {
 		for v := range p.modules[0].Func(count.Name).Instrs() {
-			if v.Flags()&Rearranging != 0 {
-				return true
+			switch {
+			case v.Flags()&Rearranging != 0:
+				return "fast-math flags allow other results"
+			case v.Op() == ir.Store && v.Arg(0).Op() == ir.BlockAddress:
+				return "the address of a block in memory may change"
 			}
 		}
 	}
-	return false
+	return ""
 }
 
 // Rearranging are the flags that allow floating-point results other than IEEE's.

@@ -77,12 +77,13 @@ func (r *run) access(v *ir.Value) value {
 		stored = r.use(v.Arg(0))
 	}
 	address := r.defined(r.peek(v.Address()), "an access through poison or undef")
-	at := pointer{address[0].block, address[0].bits}
+	at, length := pointer{address[0].block, address[0].bits}, r.Int(r.pointerBits, r.f.Layout().StoreSizeOf(t))
 	r.undefinedIf(r.misaligned(at.address, uint64(v.Align())), "a misaligned access")
 	if v.Has(ir.Volatile) { // it may be to anywhere, so the source must make the same one
+		r.oddities = append(r.oddities, r.Unless(r.reach, r.holds(at.block, at.address, length)))
 		r.volatile(v, address, stored)
 	} else {
-		r.checkAccess(at, r.Int(r.pointerBits, r.f.Layout().StoreSizeOf(t)), isStore)
+		r.checkAccess(at, length, isStore)
 	}
 	if isStore {
 		r.store(at, t, stored, v.Align())
@@ -267,5 +268,10 @@ func callReach(v *ir.Value) interp.Reach {
 	if v.HasBundles() { // they may read and write more than the callee
 		return interp.ReachOf(v.Attrs())
 	}
-	return interp.ReachOf(interp.CallAttrs(v)...)
+	reach := interp.ReachOf(interp.CallAttrs(v)...)
+	// It may wait for another thread, which no attribute binds.
+	if reach.Any()&interp.MayWrite != 0 && !v.HasAttr("nosync") && !v.Func().Attrs().Has("nosync") && !isMemoryIntrinsic(v) {
+		reach.Other = interp.MayRead | interp.MayWrite
+	}
+	return reach
 }

@@ -23,6 +23,9 @@ func (p *pair) problem() *Problem {
 	}
 	for _, e := range p.target.events {
 		if doubt := p.unmatched(e, candidates[e.signature]); !excuses.cover(doubt.When) {
+			if p.rearranges {
+				doubt.Why += ", and reassoc, contract, arcp and afn are not modelled"
+			}
 			problem.Faults = append(problem.Faults, doubt)
 		}
 	}
@@ -37,7 +40,7 @@ func (p *pair) problem() *Problem {
 		problem.Given = append(problem.Given, p.NotBoth(h.reach, h.when))
 	}
 	problem.Choices, problem.Chose, problem.Rough = p.open, p.sourceChose, p.rough
-	problem.Foresees = p.sourceFroze && p.targetIsLoose
+	problem.Foresees = p.sourceFroze && p.targetIsLoose || p.choosesByByte
 	return problem
 }
 
@@ -133,7 +136,7 @@ func (p *pair) unmatched(e *event, candidates []*event) Doubt {
 
 func (e *event) isLoose() bool {
 	return e.seesShared && e.shared.IsLoose() || len(e.regions) > 0 || // which may be uninitialized
-		slices.ContainsFunc(e.args, func(arg argument) bool { return slices.ContainsFunc(arg.value, lane.isLoose) })
+		slices.ContainsFunc(e.args, func(arg argument) bool { return arg.value.isLoose() })
 }
 
 // sameWorld returns when the same events have led to two worlds.
@@ -208,7 +211,7 @@ func (p *pair) allowsLane(was, now lane, t *ir.Type) *term.Term {
 	if t != nil && t.IsFloat() && same != p.True {
 		same = p.Or(same, p.And(p.isIn(t, was.bits, nans), p.isIn(t, now.bits, nans)))
 	}
-	anything, _ := p.whollyUndef(was.bits)
+	anything := p.whollyUndef(was.bits)
 	return p.Or(was.poison, p.Unless(p.Or(same, anything), now.poison))
 }
 
@@ -244,9 +247,13 @@ func (p *pair) allowsShared(care *term.Term, source, target *event) *term.Term {
 
 func (p *pair) allowsByteAt(at pointer, before, after *term.Term) *term.Term {
 	was, now := p.read(request{before, at, 1, true, true}), p.read(request{after, at, 1, true, true})
+	// The solver picks the byte first, so the source could choose anew for each.
+	if len(p.open) > 0 && slices.ContainsFunc(p.open, term.Mentioned(was.data, was.poison[0], was.tags[0])) {
+		p.choosesByByte = true
+	}
 	// A byte of an integer may become that of a pointer, which can do no less.
 	keepsBlock := p.Implies(p.Sign(was.tags[0]), p.Eq(was.tags[0], now.tags[0]))
-	anything, _ := p.whollyUndef(was.data)
+	anything := p.whollyUndef(was.data)
 	same := p.Or(anything, p.And(p.Eq(was.data, now.data), keepsBlock))
 	return p.Or(was.poison[0], p.Unless(same, now.poison[0]))
 }

@@ -58,7 +58,8 @@ type Problem struct {
 	// Chose says that the source has choices, in any mode.
 	Chose bool
 
-	// Foresees says that a quantified proof would not count, as the source could freeze what the target leaves undef.
+	// Foresees says that a quantified proof would not count, as the source could choose
+	// knowing which value of undef, or which byte of memory, is going to be looked at.
 	Foresees bool
 
 	// NeverDefined says that the source plainly has undefined behaviour for every input.
@@ -76,7 +77,7 @@ type Unsupported string
 func (u Unsupported) Error() string { return string(u) }
 
 // ErrNoInduction says that the loops do not correspond, so that they must be unrolled.
-const ErrNoInduction = Unsupported("the loops do not correspond")
+const ErrNoInduction = Unsupported("the loops do not correspond, so there is no induction")
 
 // stop carries an error up to Refinement.
 type stop struct{ error }
@@ -101,19 +102,27 @@ func Refinement(ctx context.Context, source, target *ir.Func, mode Mode) (proble
 			panic(cause)
 		}
 	}()
-	b := term.NewBuilder()
-	b.Grown = func(terms int) {
+	watch := func(terms int) {
 		if terms > maxTerms {
 			panic(stop{errTooLarge})
 		} else if ctx.Err() != nil {
 			panic(stop{ctx.Err()})
 		}
 	}
-	defer func() { b.Grown = nil }()
-	p := newPair(b, source, target, mode)
-	p.target.run() // first, so that the source can copy its choices
-	p.source.run()
-	return p.problem(), nil
+	undefPhis := map[*ir.Value]bool{}
+	for {
+		b, known := term.NewBuilder(), len(undefPhis)
+		b.Grown = watch
+		p := newPair(b, source, target, mode)
+		p.undefPhis = undefPhis
+		p.target.run() // first, so that the source can copy its choices
+		if len(undefPhis) == known {
+			p.source.run()
+			problem = p.problem()
+			b.Grown = nil
+			return problem, nil
+		}
+	}
 }
 
 // A pair is what the runs of the two functions share.
@@ -123,17 +132,19 @@ type pair struct {
 	source, target *run
 	pointerBits    int
 
-	args  []value
-	start *term.Term // what the source's parameters promise
-	facts []*term.Term
-	rough bool
+	args       []value
+	start      *term.Term // what the source's parameters promise
+	facts      []*term.Term
+	rough      bool
+	rearranges bool // a flag allows results other than IEEE's
 
 	objects
 	memory
 	choices
 	worlds
 	traces
-	loops []*loopPair
+	loops     []*loopPair
+	undefPhis map[*ir.Value]bool // those of the target to which a loop may bring undef
 }
 
 func newPair(b *term.Builder, source, target *ir.Func, mode Mode) *pair {
@@ -167,6 +178,10 @@ func (p *pair) makeArgs() {
 		}
 		if r := p.source.regions[param]; r != nil {
 			arg[0].block = r.block
+		}
+		if param.Type().IsPointer() && p.mode.Exact { // so the base cancels in every test of bounds
+			base, _ := p.extent(arg[0].block)
+			arg[0].bits = p.Add(base, arg[0].bits)
 		}
 		if attrs.Has("dereferenceable") || attrs.Has("nonnull") && isDefined(attrs) {
 			p.start = p.Unless(p.start, p.IsZero(arg[0].bits))

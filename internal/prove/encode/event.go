@@ -103,7 +103,7 @@ func (r *run) volatile(v *ir.Value, address, stored value) {
 func operationOf(v *ir.Value) string {
 	text, _, _ := strings.Cut(strings.TrimPrefix(v.String(), v.Ref()+" = "), ", !")
 	for _, arg := range v.Args() {
-		text = strings.Replace(text, arg.String(), arg.Type().String(), 1)
+		text = strings.Replace(text, arg.Type().String()+" "+arg.Ref(), arg.Type().String(), 1)
 	}
 	return text
 }

@@ -194,6 +194,7 @@ func (r *run) applyFastMath(v *ir.Value, x value, args []value) value {
 		for flag := ir.Flags(1); flag != 0 && v.Op() != ir.Phi && v.Op() != ir.Select; flag <<= 1 {
 			if v.Flags()&refine.Rearranging&flag != 0 { // the target may use only the freedom that the source had
 				x[i].poison = r.Or(x[i].poison, r.broken(flag.String(), parts[0]))
+				r.rearranges = true
 			}
 		}
 		if v.Has(ir.NSZ) {

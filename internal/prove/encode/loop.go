@@ -126,9 +126,9 @@ func (r *run) induct(l *loop) {
 // carriedBy returns the phis of a loop that change. Those of the source get the likeliest partners.
 func (r *run) carriedBy(l *loop, both *loopPair) (phis []carried) {
 	for i, phi := range slices.Collect(l.header.Phis()) {
-		if c := (carried{i, phi, r.values[phi.ID()], len(phis), false}); !r.graph.isSteady(l, phi) {
-			c.mayUndef = slices.ContainsFunc(c.entry, lane.isLoose) || mayBeUndef(phi, map[*ir.Value]bool{})
-			phis = append(phis, c)
+		if !r.graph.isSteady(l, phi) {
+			entry := r.values[phi.ID()]
+			phis = append(phis, carried{i, phi, entry, len(phis), r == r.target && (r.undefPhis[phi] || entry.isLoose())})
 		}
 	}
 	if r == r.target {
@@ -200,20 +200,6 @@ func (g *graph) isSteady(l *loop, phi *ir.Value) bool {
 	return phi.Flags() == 0
 }
 
-// mayBeUndef reports whether the constant undef can be passed on to v.
-func mayBeUndef(v *ir.Value, seen map[*ir.Value]bool) bool {
-	if seen[v] || v.Op() != ir.Phi && v.Op() != ir.Select {
-		return v.Op() == ir.ConstUndef
-	}
-	seen[v] = true
-	for _, input := range v.Args() {
-		if mayBeUndef(input, seen) {
-			return true
-		}
-	}
-	return false
-}
-
 func (r *run) loopEvent(what string, both *loopPair, phis []carried) {
 	e := r.newEvent(what, what)
 	e.seesShared, e.isLoop = both.writesShared, true
@@ -223,10 +209,8 @@ func (r *run) loopEvent(what string, both *loopPair, phis []carried) {
 		}
 		r.instr = c.phi
 		x := r.peek(c.phi)
-		for _, l := range x {
-			if _, only := r.whollyUndef(l.bits); r == r.target && l.isLoose() && (!only || !c.mayUndef || l.poison.IsLoose()) {
-				r.limitIf(r.True, "a loop carries a value that is computed from undef")
-			}
+		if r == r.target && x.isLoose() && !c.mayUndef {
+			r.undefPhis[c.phi] = true // and so the encoding starts again
 		}
 		e.args = append(e.args, argument{c.partner, r.repick(stillUndef, x), nil})
 	}
@@ -258,11 +242,12 @@ func (r *run) forget(l *loop, both *loopPair, phis []carried) {
 		if c.partner < 0 {
 			name = fmt.Sprint("source's phi ", c.index)
 		}
-		x := r.unknown(name, c.phi.Type(), r.world)
-		if c.mayUndef {
-			x = r.orUndef(fmt.Sprint(name, " of ", l.number), r.Apply(name+" undef", term.Bool, r.world), x)
+		of := []*term.Term{r.world}
+		if c.mayUndef { // whatever values it may then take are those of some function of undef
+			name := fmt.Sprint(name, " of loop ", l.number)
+			of = r.orUndef(name, r.True, r.zero(c.phi.Type())).appendTerms(of)
 		}
-		r.values[c.phi.ID()] = x
+		r.values[c.phi.ID()] = r.unknown(name, c.phi.Type(), of...)
 	}
 }
 

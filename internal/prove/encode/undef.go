@@ -21,6 +21,7 @@ type choices struct {
 	sourceChose   bool
 	sourceFroze   bool
 	targetIsLoose bool // in some event
+	choosesByByte bool // what the source leaves in memory depends on an open choice
 }
 
 // A choiceKey says which choices may stand for each other.
@@ -107,16 +108,13 @@ func (p *pair) orUndef(name string, when *term.Term, x value) value {
 	for i := range undef {
 		name := fmt.Sprint(name, " lane ", i)
 		undef[i].bits, undef[i].poison = p.undef(name, name, x[i].bits.Width()), p.False
-		if x[i].block != nil {
-			undef[i].block = p.nullBlock()
-		}
 	}
 	return p.chooseValue(p.True, valueCase{when, undef}, valueCase{p.Not(when), x})
 }
 
 // repick returns x with a new choice for each undef in it.
 func (r *run) repick(kind choiceKind, x value) value {
-	if !slices.ContainsFunc(x, lane.isLoose) {
+	if !x.isLoose() {
 		return x
 	}
 	return x.rewrite(r.Refresh(func(variable *term.Term) *term.Term {
@@ -127,7 +125,7 @@ func (r *run) repick(kind choiceKind, x value) value {
 // defined makes it undefined behaviour for x to be poison or undef, and returns what it then is.
 func (r *run) defined(x value, why string) value {
 	fixed := slices.Clone(r.repick(compared, x))
-	if slices.ContainsFunc(x, lane.isLoose) {
+	if x.isLoose() {
 		r.undefinedIfApart(fixed, r.repick(compared, x), why)
 		if r == r.source { // it may also pick the extremes, which mostly differ
 			all := func(n int64) value {
@@ -166,21 +164,19 @@ func (r *run) freeze(x value) value {
 	return x
 }
 
-// whollyUndef returns when some bits are plainly undef, all of them, and whether they are never undef in any other way.
-func (p *pair) whollyUndef(bits *term.Term) (when *term.Term, only bool) {
-	when, only = p.False, true
+// whollyUndef returns when some bits are plainly undef, all of them.
+func (p *pair) whollyUndef(bits *term.Term) *term.Term {
+	when := p.False
 	if !bits.IsLoose() {
-		return when, only
+		return when
 	}
 	for _, c := range p.Cases(bits) {
-		switch {
-		case c.When.IsLoose():
-			return p.False, false
-		case c.Value.IsLoose() && c.Value.IsVariable():
+		if c.When.IsLoose() {
+			return p.False
+		}
+		if c.Value.IsLoose() && c.Value.IsVariable() {
 			when = p.Or(when, c.When)
-		case c.Value.IsLoose():
-			only = false
 		}
 	}
-	return when, only
+	return when
 }

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/prove/term"
@@ -59,6 +60,8 @@ func (x value) at(i int) lane { return x[min(i, len(x)-1)] }
 func (x lane) isLoose() bool {
 	return x.bits.IsLoose() || x.poison.IsLoose() || x.block != nil && x.block.IsLoose()
 }
+
+func (x value) isLoose() bool { return slices.ContainsFunc(x, lane.isLoose) }
 
 func (x lane) rewrite(f func(*term.Term) *term.Term) lane {
 	x.bits, x.poison = f(x.bits), f(x.poison)

@@ -50,7 +50,7 @@ func (s Solvers) commands(script term.Script, limit time.Duration) (commands [][
 	if s.CVC5 != "" {
 		cvc5 := []string{s.CVC5, "--lang=smt2", "--fp-exp", fmt.Sprintf("--tlimit=%d", 1000*seconds)}
 		commands = append(commands, cvc5)
-		if script.Nonlinear { // reasoning about whole numbers succeeds where circuits for division do not
+		if script.Plain { // reasoning about whole numbers succeeds where circuits for quotients and addresses do not
 			commands = append(commands, append(cvc5[:len(cvc5):len(cvc5)], "--solve-bv-as-int=sum"))
 		}
 	}

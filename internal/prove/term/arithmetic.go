@@ -137,6 +137,8 @@ func (b *Builder) withConstant(o op, x, k *Term) *Term {
 	log := int(k.value.TrailingZeroBits())
 	isPower := k.value.BitLen() == log+1
 	switch {
+	case (o == opMul || o == opShl) && x.op == opAdd && x.args[1].value != nil: // a[i+1] is at a fixed distance from a[i]
+		return b.Add(b.binary(o, x.args[0], k), b.binary(o, x.args[1], k))
 	case o == opShl || o == opLShr || o == opAShr:
 		amount := width
 		if k.value.Cmp(big.NewInt(int64(width))) < 0 {
@@ -265,6 +267,9 @@ func addends(to []*Term, t *Term) []*Term {
 
 // Distance returns x - y if that is plainly a constant.
 func (b *Builder) Distance(x, y *Term) (int64, bool) {
+	if x.width == Token {
+		return 0, x == y
+	}
 	x, j := b.offset(x)
 	y, k := b.offset(y)
 	if x != y {

@@ -30,8 +30,8 @@ type Query struct {
 type Script struct {
 	Text []byte
 
-	// Nonlinear says that it has products or quotients, and nothing but bit vectors.
-	Nonlinear bool
+	// Plain says that it has nothing but bit vectors.
+	Plain bool
 
 	// Roughened says that Query.Rough made a difference.
 	Roughened bool
@@ -40,13 +40,33 @@ type Script struct {
 // ValueName returns the name under which a script reports the value of Query.Wanted[i].
 func ValueName(i int) string { return "w" + strconv.Itoa(i) }
 
+// maxCongruences bounds the pairs of calls that are spelled out to be rid of undefined functions.
+const maxCongruences = 2000
+
 // Script spells a query.
 func (b *Builder) Script(q Query) Script {
-	p := &printer{b: b, rough: q.Rough, places: map[*Term]place{}, functions: map[string]string{}}
+	p := &printer{b: b}
+	script := p.print(q)
+	pairs := 0
+	for _, calls := range p.calls {
+		pairs += len(calls) * (len(calls) - 1) / 2
+	}
+	// Solvers are far quicker at arithmetic when there are only bit vectors.
+	if q.Rough || q.Whatever != nil || len(p.calls) == 0 || pairs > maxCongruences || len(p.places) >= 1<<tokenBits {
+		return script
+	}
+	return (&printer{b: b, flat: true}).print(q)
+}
+
+// tokenBits is the width of a token in a script that has only bit vectors.
+const tokenBits = 16
+
+func (p *printer) print(q Query) Script {
+	p.rough, p.places, p.functions = q.Rough, map[*Term]place{}, map[string]int{}
 	var bound []string
 	for _, variable := range q.Whatever {
 		p.places[variable] = place{bound: true}
-		bound = append(bound, fmt.Sprintf("(%s %s)", p.name(variable), sortOf(variable.width)))
+		bound = append(bound, fmt.Sprintf("(%s %s)", p.name(variable), p.sortOf(variable.width)))
 	}
 	for _, t := range q.All {
 		p.require(t)
@@ -70,22 +90,24 @@ func (b *Builder) Script(q Query) Script {
 	for i := 0; i < len(p.facts); i++ { // facts bring more facts
 		p.require(p.facts[i])
 	}
-	return Script{p.assemble(bound, wanted), p.nonlinear && !p.floats && bound == nil, p.roughened}
+	return Script{p.assemble(bound, wanted), p.logic(bound != nil) == "QF_BV", p.roughened}
 }
 
 // A printer names each term in a let. Those of one depth share a let, as solvers parse lets by recursion.
 type printer struct {
 	b     *Builder
 	rough bool
+	flat  bool // each call is a variable, which equals any other whose operands do
 
 	places       map[*Term]place
-	functions    map[string]string // names in the script, by name and signature
+	functions    map[string]int // by name and signature
+	calls        [][]*Term      // by function
 	declarations bytes.Buffer
 	levels       [][]byte
 	claims       []string
 	facts        []*Term
 
-	uninterpreted, tokens, floats, nonlinear, roughened bool
+	uninterpreted, tokens, floats, roughened bool
 }
 
 type place struct {
@@ -142,7 +164,10 @@ func (p *printer) logic(quantified bool) string {
 	return "QF_BV"
 }
 
-func sortOf(width int) string {
+func (p *printer) sortOf(width int) string {
+	if width == Token && p.flat {
+		width = tokenBits
+	}
 	switch width {
 	case Token:
 		return "Token"
@@ -185,9 +210,9 @@ func (p *printer) visit(t *Term) place {
 	if fact := p.b.facts[t]; fact != nil {
 		p.facts = append(p.facts, fact)
 	}
-	p.tokens = p.tokens || t.width == Token
+	p.tokens = p.tokens || t.width == Token && !p.flat
 	if text := p.expression(t, at.bound); text == "" {
-		fmt.Fprintf(&p.declarations, "(declare-fun %s () %s)\n", p.name(t), sortOf(t.width))
+		fmt.Fprintf(&p.declarations, "(declare-fun %s () %s)\n", p.name(t), p.sortOf(t.width))
 	} else {
 		if at.depth == len(p.levels) {
 			p.levels = append(p.levels, nil)
@@ -229,7 +254,6 @@ func (p *printer) expression(t *Term, bound bool) string {
 			p.roughened = true
 			return p.apply(opNames[t.op], t)
 		}
-		p.nonlinear = true
 	}
 	return spell(opNames[t.op], t.args, p.bits)
 }
@@ -262,16 +286,41 @@ func (p *printer) apply(name string, t *Term) string {
 	}
 	sorts := make([]string, len(t.args))
 	for i, arg := range t.args {
-		sorts[i] = sortOf(arg.width)
+		sorts[i] = p.sortOf(arg.width)
 	}
-	signature := "(" + strings.Join(sorts, " ") + ") " + sortOf(t.width)
-	function := p.functions[name+signature]
-	if function == "" {
-		function = "f" + strconv.Itoa(len(p.functions))
-		p.functions[name+signature], p.uninterpreted = function, true
-		fmt.Fprintf(&p.declarations, "(declare-fun %s %s)\n", function, signature)
+	signature := "(" + strings.Join(sorts, " ") + ") " + p.sortOf(t.width)
+	number, known := p.functions[name+signature]
+	if !known {
+		number = len(p.calls)
+		p.functions[name+signature], p.calls = number, append(p.calls, nil)
 	}
-	return spell(function, t.args, p.name)
+	earlier := p.calls[number]
+	p.calls[number] = append(earlier, t)
+	if p.flat {
+		for _, other := range earlier {
+			p.claimCongruence(t, other)
+		}
+		return ""
+	}
+	if !known {
+		p.uninterpreted = true
+		fmt.Fprintf(&p.declarations, "(declare-fun f%d %s)\n", number, signature)
+	}
+	return spell("f"+strconv.Itoa(number), t.args, p.name)
+}
+
+// claimCongruence says that two calls of one function are equal if their operands are.
+func (p *printer) claimCongruence(x, y *Term) {
+	premises := "true true"
+	for i, arg := range x.args {
+		if distance, isPlain := p.b.Distance(arg, y.args[i]); isPlain && distance != 0 {
+			return
+		}
+		if arg != y.args[i] {
+			premises += " " + spell("=", []*Term{arg, y.args[i]}, p.name)
+		}
+	}
+	p.claims = append(p.claims, fmt.Sprintf("(=> (and %s) %s)", premises, spell("=", []*Term{x, y}, p.name)))
 }
 
 // float leaves the bits of the result open, and claims that they spell the right number.

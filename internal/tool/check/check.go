@@ -1,15 +1,16 @@
 // Package check finds out whether a pipeline changes what a module does, and which
-// pass does so in which function. It interprets the program, and calls each function
-// that changed, before and after the pipeline.
+// pass does so in which function. It interprets the program before and after the
+// pipeline, proves what it can of each function that changed, and calls the others.
 package check
 
 import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/llpass/llpass/framework/host"
 	"github.com/llpass/llpass/framework/ir"
@@ -17,6 +18,7 @@ import (
 	"github.com/llpass/llpass/internal/interp"
 	"github.com/llpass/llpass/internal/interp/refine"
 	"github.com/llpass/llpass/internal/prove"
+	"github.com/llpass/llpass/internal/prove/solver"
 )
 
 // The settings of a Request that gives none.
@@ -24,6 +26,12 @@ const (
 	DefaultInputs       = 200
 	DefaultProgramSteps = 2_000_000_000
 )
+
+// DefaultProofTime is a good Request.ProofTime.
+const DefaultProofTime = 30 * time.Second
+
+// proofLimit is the time for one function, after which calls are the better use of it.
+const proofLimit = 3 * time.Second
 
 // A Request is a module to check, and how hard to try.
 type Request struct {
@@ -35,6 +43,9 @@ type Request struct {
 	MaxSteps int64    // of main
 	Inputs   int      // for each function
 	Seed     uint64   // picks the inputs
+
+	// ProofTime bounds the time for all proofs. With zero, there are none.
+	ProofTime time.Duration
 }
 
 // A Status is the result of a check.
@@ -58,7 +69,8 @@ type Report struct {
 
 	Program   bool // main was compared
 	Functions int  // the functions that changed
-	Covered   int  // those of them that ran in some comparison
+	Proved    int  // those of them of which every change is proved right
+	Covered   int  // those of the rest that ran in some comparison
 	Calls     int  // the calls that were compared
 
 	// Doubts say what could not be run, and why.
@@ -78,7 +90,7 @@ func Run(ctx context.Context, h *host.Host, request Request) (*Report, error) {
 	if bytes.Equal(output, request.Text) {
 		return &Report{Status: Unchanged}, nil
 	}
-	c := &checker{ctx: ctx, host: h, request: request, ran: map[string]bool{}, doubts: map[string]string{}}
+	c := &checker{ctx: ctx, host: h, request: request, ran: map[string]bool{}, proved: map[string]bool{}, untried: map[string]bool{}, doubts: map[string]string{}}
 	if c.before, err = ir.Parse(request.Name, request.Text); err != nil {
 		return nil, err
 	}
@@ -90,10 +102,12 @@ func Run(ctx context.Context, h *host.Host, request Request) (*Report, error) {
 		return nil, fmt.Errorf("%s:%w", request.Name, err)
 	}
 	c.pair = c.newPair(c.before, c.after)
-	finding := c.search(given)
+	finding, err := c.search(given)
 	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	case ctx.Err() != nil || err != nil:
+		return nil, cmp.Or(ctx.Err(), err)
+	case finding != nil && finding.isProved:
+		return &Report{Status: Failed, Finding: finding}, nil
 	case finding != nil:
 		return &Report{Status: Failed, Finding: finding}, c.blame(finding)
 	}
@@ -109,7 +123,9 @@ type checker struct {
 
 	report  Report
 	changed []*ir.Func
-	ran     map[string]bool   // the functions that ran in a comparison
+	ran     map[string]bool // the functions that ran in a comparison
+	proved  map[string]bool
+	untried map[string]bool   // the proof leaves out undef arguments
 	doubts  map[string]string // by function, and under "" for the program
 }
 
@@ -156,29 +172,67 @@ func newFinding(t trial, outcome refine.Outcome) *Finding {
 }
 
 // search returns the first difference that it can find, or nil.
-func (c *checker) search(given []refine.Call) *Finding {
+func (c *checker) search(given []refine.Call) (*Finding, error) {
 	programSteps := cmp.Or(c.request.MaxSteps, DefaultProgramSteps)
 	for _, call := range given {
 		if _, finding := c.try(trial{call, programSteps}); finding != nil {
-			return finding
+			return finding, nil
 		}
 	}
 	if c.before.Func("main") != nil {
 		if finding := c.tryProgram(programSteps); finding != nil {
-			return finding
+			return finding, nil
 		}
 	}
 	c.changed = prove.Changed(c.before, c.after)
+	if finding, err := c.prove(); finding != nil || err != nil {
+		return finding, err
+	}
+	return c.sample(), nil
+}
+
+// prove notes the functions of which every change is proved, or returns the first refutation.
+func (c *checker) prove() (finding *Finding, err error) {
+	if c.request.ProofTime <= 0 {
+		return nil, nil
+	}
+	proofs, cancel := context.WithTimeout(c.ctx, c.request.ProofTime)
+	defer cancel()
+	proved, doubted := map[string]bool{}, map[string]bool{}
+	how := Proving{Options: prove.Options{Solvers: solver.Find(), Limit: proofLimit}}
+	err = Prove(c.ctx, proofs, c.host, c.request, how, func(proof Proof) error {
+		finding = proof.Finding
+		proved[proof.Name] = true
+		doubted[proof.Name] = doubted[proof.Name] || proof.Verdict != prove.Proved
+		c.untried[proof.Name] = c.untried[proof.Name] || proof.AssumesNoUndef
+		if finding != nil || proof.IsVariable { // what is proved of functions then says too little
+			return errFound
+		}
+		return nil
+	})
+	if errors.Is(err, errFound) {
+		return finding, nil
+	}
+	for name := range proved {
+		c.proved[name] = !doubted[name]
+	}
+	return nil, err
+}
+
+// sample calls the functions that may have changed their behaviour.
+func (c *checker) sample() *Finding {
 	seesCallers := c.seesCallers(c.request.Steps)
 	mayAlias := refine.MayAlias(c.request.Text)
 	for f := range c.before.Funcs() {
 		isLocal := f.Global().Linkage() == "internal" || f.Global().Linkage() == "private"
-		// A pass that sees all callers may rely on what they pass, so then only they may call.
-		if f.Name() == "main" || seesCallers && isLocal || !seesCallers && !slices.Contains(c.changed, f) || c.after.Func(f.Name()) == nil {
-			continue
-		}
-		if finding := c.tryFunction(f, mayAlias); finding != nil || c.ctx.Err() != nil {
-			return finding
+		switch {
+		case f.Name() == "main" || c.after.Func(f.Name()) == nil:
+		case seesCallers && isLocal: // a pass that sees all callers may rely on what they pass, so only they may call
+		case !seesCallers && (!slices.Contains(c.changed, f) || c.proved[f.Name()] && !c.untried[f.Name()]):
+		default:
+			if finding := c.tryFunction(f, mayAlias); finding != nil || c.ctx.Err() != nil {
+				return finding
+			}
 		}
 	}
 	return nil
@@ -225,6 +279,10 @@ func (c *checker) conclude() *Report {
 		r.Doubts = append(r.Doubts, "the program: "+doubt)
 	}
 	for _, f := range c.changed {
+		if c.proved[f.Name()] {
+			r.Proved++
+			continue
+		}
 		doubt := c.doubts[f.Name()]
 		if c.ran[f.Name()] {
 			r.Covered++
@@ -235,7 +293,7 @@ func (c *checker) conclude() *Report {
 			r.Doubts = append(r.Doubts, "@"+f.Name()+": "+doubt)
 		}
 	}
-	if len(r.Doubts) == 0 && !r.Program && r.Calls == 0 {
+	if len(r.Doubts) == 0 && !r.Program && r.Calls+r.Proved == 0 {
 		r.Doubts = append(r.Doubts, "the module changed, but no function could be called")
 	}
 	if r.Status = Passed; len(r.Doubts) > 0 {
@@ -253,31 +311,4 @@ func (c *checker) seesCallers(steps []pipeline.Step) bool {
 		info, err := c.host.Lookup(c.ctx, step.Pass)
 		return err == nil && info.Module
 	})
-}
-
-const runPrefix = "; run: "
-
-// RunLines returns the calls in a module's comments, which are spelled as for passtest.
-func RunLines(text []byte) (calls []refine.Call, err error) {
-	number := 0
-	for line := range bytes.Lines(text) {
-		number++
-		if rest, ok := bytes.CutPrefix(line, []byte(runPrefix+"@")); ok {
-			spelled, _, _ := strings.Cut("@"+string(rest), "==")
-			call, err := refine.ParseCall(spelled)
-			if err != nil {
-				return nil, fmt.Errorf("%d: %w", number, err)
-			}
-			calls = append(calls, call)
-		}
-	}
-	return calls, nil
-}
-
-// WithRunLine returns a module with a comment that makes Run try a call first.
-func WithRunLine(text []byte, call refine.Call) []byte {
-	if _, err := refine.ParseCall(call.String()); err != nil {
-		return text // the whole program, or arguments of the module's own types
-	}
-	return fmt.Appendf(slices.Clip(text), "\n%s%s\n", runPrefix, call)
 }

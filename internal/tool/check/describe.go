@@ -18,10 +18,7 @@ func (r *Report) Describe(args []string) string {
 	case Failed:
 		return r.Finding.describe(args)
 	}
-	text := fmt.Sprintf("%d calls behave as before; they run %d of %d changed functions", r.Calls, r.Covered, r.Functions)
-	if r.Program {
-		text = "the program and " + text
-	}
+	text := r.summary()
 	for i, doubt := range r.Doubts {
 		if i == maxDoubts {
 			return fmt.Sprintf("%s\nand %d more functions", text, len(r.Doubts)-i)
@@ -29,6 +26,23 @@ func (r *Report) Describe(args []string) string {
 		text += "\n" + doubt
 	}
 	return text
+}
+
+func (r *Report) summary() string {
+	calls := fmt.Sprintf("%d calls behave as before", r.Calls)
+	if r.Program {
+		calls = "the program and " + calls
+	}
+	proved := fmt.Sprintf("proved %d of %d changed functions", r.Proved, r.Functions)
+	switch {
+	case r.Proved == 0:
+		return fmt.Sprintf("%s; they run %d of %d changed functions", calls, r.Covered, r.Functions)
+	case r.Proved < r.Functions:
+		return fmt.Sprintf("%s; %s, and run %d of the other %d", proved, calls, r.Covered, r.Functions-r.Proved)
+	case r.Program || r.Calls > 0:
+		return proved + "; " + calls
+	}
+	return proved
 }
 
 func (f *Finding) describe(args []string) string {

@@ -22,6 +22,7 @@ type goal struct {
 	Call     string // to try first
 	Args     []string
 	MaxSteps int64
+	Prove    bool // made-up calls are unlikely to show it
 }
 
 // A Reducer shrinks modules with llvm-reduce.
@@ -39,7 +40,7 @@ func (r Reducer) Reduce(ctx context.Context, request Request, symptom *Symptom) 
 	g := goal{Key: symptom.Key, Args: request.Args}
 	if finding := symptom.Finding; finding != nil {
 		request.Text, request.Steps = finding.Input, finding.Steps
-		g.Call = finding.Call.String()
+		g.Call, g.Prove = finding.Call.String(), finding.isProved
 		g.MaxSteps = 2*finding.Instructions + 10_000 // many candidates loop for ever
 	}
 	dir, remove, err := proc.Scratch()
@@ -89,6 +90,9 @@ func MeetsGoal(ctx context.Context, h *host.Host, request Request, goalFile stri
 
 func (g goal) diagnose(ctx context.Context, h *host.Host, request Request) (*Symptom, error) {
 	request.Args, request.MaxSteps = g.Args, g.MaxSteps
+	if !g.Prove {
+		request.ProofTime = 0
+	}
 	if call, err := refine.ParseCall(g.Call); err == nil {
 		request.Text = WithRunLine(request.Text, call)
 	}
