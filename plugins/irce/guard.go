@@ -84,6 +84,14 @@ func (p *plan) buildGuard(end *ir.Value) {
 // reaches tests a length. Short loops pay for this and nothing else, and no answer
 // is wrong, so it goes by the low bits, does not divide, and moves a constant to the other side.
 func (g *guard) reaches(l length) *ir.Value {
+	if l.end != nil {
+		t := l.end.Type()
+		from, to := g.Int(l.ticker.start, t), g.b.Freeze(l.end)
+		if isNegativeConst(l.ticker.steps[0]) {
+			from, to = to, from
+		}
+		return g.compare(ir.UGE, g.binary(ir.Sub, to, from), ir.Int(t, l.atLeast))
+	}
 	count, least := l.counter.BackEdges, l.atLeast
 	if stride := l.counter.stride; stride.IsValid() {
 		count = l.counter.distance

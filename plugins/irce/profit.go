@@ -3,6 +3,9 @@ package irce
 import (
 	"fmt"
 	"slices"
+
+	"github.com/llpass/llpass/framework/analysis"
+	"github.com/llpass/llpass/framework/ir"
 )
 
 // What the plans are weighed with. Costs are in machine instructions.
@@ -18,6 +21,10 @@ const (
 type length struct {
 	counter *counter
 	atLeast int64
+
+	// If the count is dear to work out, the ticker and the value that ends it tell it too.
+	ticker ticker
+	end    *ir.Value
 }
 
 // gain returns how many comparisons an iteration of a member is spared, on average.
@@ -107,7 +114,7 @@ func (p *plan) demandLength() (obstacle string) {
 		if s.counter == nil {
 			continue
 		}
-		wanted, backEdges := s.lengthToRepay(cost, gain), s.counter.BackEdges
+		wanted, backEdges := s.lengthToRepay(p.root, cost, gain), s.counter.BackEdges
 		switch {
 		case p.facts.NonNegative(backEdges.Plus(-wanted.atLeast)):
 			p.lengths = nil
@@ -123,14 +130,25 @@ func (p *plan) demandLength() (obstacle string) {
 }
 
 // lengthToRepay returns how long a loop with a count must be.
-func (s *survey) lengthToRepay(cost, gain float64) length {
+func (s *survey) lengthToRepay(root *analysis.Loop, cost, gain float64) length {
 	cost += float64(len(s.counter.Needs) * checkCost)
 	if s.counter.BackEdges.BigInt() == nil && !s.counter.isBound {
 		cost += setUpCost
 	}
-	wanted := length{s.counter, int64(cost / max(gain, leastGain))}
+	wanted := length{counter: s.counter, atLeast: int64(cost / max(gain, leastGain))}
+	if t := s.tickerOf(s.counter); t.value != nil && hasMaximum(s.counter.BackEdges) && !t.start.Varies(root) {
+		stay, _ := s.staying(s.counter.block)
+		if _, end, ok := leavesOf(stay)[0].comparing(t.value); ok && root.IsInvariant(end) && hasMaximum(s.ev.Of(end)) {
+			wanted.ticker, wanted.end = t, end
+		}
+	}
 	if !slices.Contains(s.latches, s.counter.block) {
 		wanted.atLeast++ // the last iteration stops at the test
 	}
 	return wanted
+}
+
+func hasMaximum(e expr) bool {
+	kind, parts := e.Parts()
+	return kind == analysis.ExprPositive || slices.ContainsFunc(parts, hasMaximum)
 }

@@ -65,11 +65,27 @@ func newSurvey(ev *analysis.Evolution, profit analysis.Profit, l *analysis.Loop)
 			forks = append(forks, b)
 		}
 	}
+	s.joinArms()
 	s.addForks(forks)
 	if !slices.ContainsFunc(s.tests, func(t *test) bool { return !t.relation.isInvariant() }) {
 		s.tests = nil // moving invariant tests alone is another pass's job
 	}
 	return s
+}
+
+// joinArms takes a check that each arm of a branch makes to be made in every iteration.
+// Only the choice of a plan depends on that.
+func (s *survey) joinArms() {
+	const nearlyAll = 0.99
+	shares := map[leaf]float64{}
+	for _, t := range s.tests {
+		if t.role == failure && !t.always {
+			shares[t.leaf] += s.profit.Share(t.pass.From, s.loop)
+		}
+	}
+	for _, t := range s.tests {
+		t.always = t.always || t.role == failure && shares[t.leaf] >= nearlyAll
+	}
 }
 
 // staying returns the edge of the CondBr that ends b and leaves the loop which stays in it.
