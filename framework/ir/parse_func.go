@@ -13,8 +13,9 @@ import (
 
 // scope is what the parser knows of the function that it is reading.
 type scope struct {
-	f     *Func
-	block *Block
+	f      *Func
+	block  *Block
+	header Global // as its own text gives it
 
 	numbered            []local
 	named               map[string]local
@@ -204,8 +205,9 @@ func (p *parser) blockRef() *Block {
 // function reads the definition that starts at pos and ends at end.
 func (p *parser) function(f *Func, end int) {
 	p.beginFunction(f, end-p.pos)
-	start, header := p.pos, Global{module: p.m}
-	p.functionHead(&header, func(t *Type) {
+	start, header := p.pos, &p.header
+	*header = Global{module: p.m}
+	p.functionHead(header, func(t *Type) {
 		v, n := f.newValue(Param, t), unnamed
 		v.bits, v.pos = uint64(len(f.params)), int32(p.pos)
 		if p.peek() == '%' {
@@ -214,7 +216,7 @@ func (p *parser) function(f *Func, end int) {
 		f.params = append(f.params, v)
 		p.define(n, v)
 	})
-	p.functionRest(&header)
+	p.functionRest(header)
 	f.global = p.m.byName[header.address.name]
 	for _, g := range p.m.nameless { // any of the right type will do
 		if header.address.name == "" && g.address.elem == header.address.elem {

@@ -37,11 +37,12 @@ var (
 
 // Pass is DFA jump threading.
 var Pass = &pass.Pass{
-	Name:    "dfa-jump-threading",
-	Aliases: []string{"dfajt"},
-	Doc:     "make state machines jump straight from one state to the next",
-	Options: []pass.Option{costThreshold, maxGrowth},
-	Func:    run,
+	Name:      "dfa-jump-threading",
+	Aliases:   []string{"dfajt"},
+	Doc:       "make state machines jump straight from one state to the next",
+	Options:   []pass.Option{costThreshold, maxGrowth},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 const (

@@ -67,6 +67,6 @@ func Save(parent string, module []byte, config *pipeline.Config) (string, error)
 }
 
 func holds(dir, name string, want []byte) bool {
-	got, err := os.ReadFile(filepath.Join(dir, name))
+	got, err := files.Read(filepath.Join(dir, name), int64(len(want)))
 	return err == nil && bytes.Equal(got, want)
 }

@@ -69,7 +69,7 @@ func cargoConfigDirs() []string {
 }
 
 func wrapperInFile(path string) (wrapper string, ok bool) {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, maxSideFile)
 	if err != nil {
 		return "", false
 	}

@@ -160,9 +160,9 @@ func tidyDatabaseEntry(path string) error {
 	if !isFile(path) {
 		return nil
 	}
-	entry, err := os.ReadFile(path)
+	entry, err := files.Read(path, maxSideFile)
 	if err != nil {
-		return files.ReadError(path, err)
+		return err
 	}
 	return files.WriteBytes(path, ownFlags(`", "`, `(?:\\.|[^"])*`).ReplaceAll(entry, nil))
 }

@@ -1,11 +1,12 @@
 package cc
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
 // A commandLine is what llpass needs to know of a C compiler's. Nothing here
@@ -74,11 +75,14 @@ func expandResponseFiles(args []string, depth int) []string {
 			all = append(all, arg)
 			continue
 		}
-		text, _ := os.ReadFile(path) // the compiler reports a failure
+		text, _ := files.Read(path, maxSideFile) // the compiler reports a failure
 		all = append(all, expandResponseFiles(splitWords(string(text)), depth+1)...)
 	}
 	return all
 }
+
+// maxSideFile is the size of the largest response file, or other file of a build's, that is read.
+const maxSideFile = 256 << 20
 
 // splitWords reads a response file as clang does outside Windows.
 func splitWords(text string) []string {

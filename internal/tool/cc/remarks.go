@@ -31,8 +31,8 @@ func (s *server) saveRemarks(module, yaml []byte) error {
 	defer unlock()
 	var old []byte
 	if isFile(s.RemarksFile) {
-		if old, err = os.ReadFile(s.RemarksFile); err != nil {
-			return files.ReadError(s.RemarksFile, err)
+		if old, err = files.Read(s.RemarksFile, maxSideFile); err != nil {
+			return err
 		}
 	}
 	if !bytes.HasPrefix(old, title) {

@@ -181,7 +181,7 @@ func expandArgFiles(args []string) []string {
 	var all []string
 	for _, arg := range args {
 		if path, ok := strings.CutPrefix(arg, "@"); ok {
-			if text, err := os.ReadFile(path); err == nil {
+			if text, err := files.Read(path, maxSideFile); err == nil {
 				all = append(all, strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")...)
 				continue
 			}
