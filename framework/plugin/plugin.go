@@ -30,8 +30,8 @@ import (
 const (
 	// maxStack makes endless recursion fail within a second, not at Go's 1 GB.
 	maxStack = 128 << 20
-	// heapHeadroom trades memory for time in the collector.
-	heapHeadroom = 24 << 20
+	// heapHeadroom lets a module of about 10 MB go through without a collection.
+	heapHeadroom = 40 << 20
 )
 
 // Serve answers the host's requests for the given passes, and ends the process
