@@ -8,6 +8,7 @@
 //   - How values change in a loop, and when it ends: [EvolutionOf], [Expr], [Facts].
 //   - Which accesses may meet: [AliasingOf]; and in which iterations: [DependencesOf],
 //     and with a test in front of the loop, [Assumptions].
+//   - Which functions call which: [CallGraphOf]; and what constant arguments leave of one: [ResidueOf].
 //
 // Every answer errs on the safe side: a function named May... reports true, and
 // one named Is... or Can... false, unless it has a proof. Questions about one value

@@ -149,7 +149,10 @@ func encodeUnits(byID []*node, funcs []*function) ([]*wire.Unit, []*function) {
 // checkResults verifies the changed texts that the host cannot take on trust.
 func (r *run) checkResults(from *provider, funcs []*function, results []*wire.Result) []error {
 	invalid := make([]error, len(funcs))
-	if from == r.host.bundled && !r.host.options.VerifyEach && !funcs[0].whole {
+	if r.trusts(from) {
+		if f := funcs[0]; f.whole && results[0].GetStatus() == wire.Status_STATUS_CHANGED {
+			f.next, invalid[0] = newModule("result", results[0].Text, r.module.jobs, false)
+		}
 		return invalid
 	}
 	began := time.Now()

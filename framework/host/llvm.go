@@ -48,6 +48,7 @@ func (r *run) runLLVM(n *node, whole *function) error {
 	r.printout.add(&whole.printed, said, true)
 	text = bytes.TrimPrefix(text, []byte("; ModuleID = '<stdin>'\n"))
 	if whole.next, err = newModule(r.request.Name+" after "+n.name(), text, r.host.options.Jobs, false); err == nil {
+		whole.next.prepare()
 		r.change(whole, text)
 	}
 	return err

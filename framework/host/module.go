@@ -17,6 +17,7 @@ import (
 // A module is indexed text, with the current text of each function.
 type module struct {
 	source *source.Module
+	input  []byte
 	funcs  []*function
 	jobs   int
 
@@ -26,6 +27,7 @@ type module struct {
 	metadata              func() error
 
 	contextChecked bool
+	vouched        bool // a bundled module pass has verified all of it
 	fromLLVM       bool // as in Request
 }
 
@@ -67,7 +69,7 @@ func newModule(name string, text []byte, jobs int, fromLLVM bool) (*module, erro
 	if err != nil {
 		return nil, err
 	}
-	m := &module{source: src, jobs: jobs, fromLLVM: fromLLVM, funcs: make([]*function, len(src.Funcs))}
+	m := &module{source: src, input: text, jobs: jobs, fromLLVM: fromLLVM, funcs: make([]*function, len(src.Funcs))}
 	funcs := make([]function, len(src.Funcs))
 	for i, f := range src.Funcs {
 		funcs[i] = function{index: i, name: f.Name, text: f.Text}
@@ -80,12 +82,15 @@ func newModule(name string, text []byte, jobs int, fromLLVM bool) (*module, erro
 	if fromLLVM {
 		m.metadata = func() error { return nil }
 	}
-	// Both run beside the start and the work of the plugins.
+	return m, nil
+}
+
+// prepare does what is likely to be needed, beside the start and the work of the plugins.
+func (m *module) prepare() {
 	go func() {
 		m.context()
 		_ = m.metadata()
 	}()
-	return m, nil
 }
 
 // check verifies the parts of the input that nobody has verified yet. The
@@ -157,6 +162,7 @@ func (m *module) checkResult(f *function, text []byte) error {
 	if f.whole {
 		next, err := newModule("result", text, m.jobs, false)
 		if err == nil {
+			next.prepare()
 			err = next.check()
 		}
 		if err == nil {
@@ -210,6 +216,9 @@ func (m *module) commit() (source.Output, error) {
 
 // text returns the whole module as it is now.
 func (m *module) text() ([]byte, error) {
+	if !slices.ContainsFunc(m.funcs, func(f *function) bool { return f.version > 0 }) {
+		return m.input, nil
+	}
 	output, err := m.commit()
 	if err != nil {
 		return nil, err

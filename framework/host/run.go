@@ -61,6 +61,9 @@ func (h *Host) run(ctx context.Context, request Request) (*Result, error) {
 	}()
 	var err error
 	r.module, err = newModule(request.Name, request.Text, h.options.Jobs, request.FromLLVM)
+	if err == nil {
+		r.module.prepare()
+	}
 	r.result.Times.Index = time.Since(began)
 	if err = cmp.Or(<-planned, err); err != nil {
 		return nil, err
@@ -248,7 +251,7 @@ func (r *run) moduleStep(n *node) error {
 		return err
 	}
 	r.collect(r.module.funcs...)
-	whole := &function{text: before, whole: true, checked: true}
+	whole := &function{text: before, whole: true}
 	if n.pass == nil {
 		err = r.runLLVM(n, whole)
 	} else {
@@ -261,6 +264,9 @@ func (r *run) moduleStep(n *node) error {
 	r.collect(whole)
 	if whole.next != nil {
 		r.module = whole.next
+	}
+	if n.pass != nil && r.trusts(n.provider) && whole.checked {
+		r.module.vouched = true
 	}
 	if r.request.AfterStep == nil {
 		return nil
@@ -294,7 +300,7 @@ func (r *run) collect(funcs ...*function) {
 }
 
 func (r *run) finish() error {
-	if !r.module.fromLLVM || r.request.Reprint || r.host.options.Strict {
+	if !r.module.fromLLVM && !r.module.vouched || r.request.Reprint || r.host.options.Strict {
 		if err := r.checkInput(); err != nil {
 			return err
 		}
@@ -325,6 +331,9 @@ func (r *run) finish() error {
 	r.result.Times.Commit = time.Since(began)
 	return err
 }
+
+// trusts reports whether a plugin verifies what it writes with the host's own code, and the user asks for no more.
+func (r *run) trusts(p *provider) bool { return p == r.host.bundled && !r.host.options.VerifyEach }
 
 // checkInput verifies whatever no trusted plugin has verified yet.
 func (r *run) checkInput() error {

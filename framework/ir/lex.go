@@ -39,6 +39,8 @@ type parser struct {
 	nodes      map[string]Meta
 	signatures map[string]*Type
 
+	storage storage // for the bodies of a whole module
+
 	scope // of the function being read, if any
 }
 

@@ -18,6 +18,11 @@ func Parse(name string, text []byte) (*Module, error) {
 	if err != nil {
 		return nil, fromSource(err)
 	}
+	checkMetadata := sync.OnceValue(index.CheckMetadata)
+	const worthAGoroutine = 1 << 18
+	if len(text) > worthAGoroutine {
+		go func() { _ = checkMetadata() }()
+	}
 	m, failure := readModule(index, index.Dialect(), index.BlockAddresses, nil)
 	if failure == nil {
 		m.whole = true
@@ -26,7 +31,7 @@ func Parse(name string, text []byte) (*Module, error) {
 	if failure != nil {
 		failure.Unsupported = index.Dialect().IsFuture()
 	}
-	if err := index.CheckMetadata(); err != nil {
+	if err := checkMetadata(); err != nil {
 		failure = earlier(failure, fromSource(err))
 	}
 	if failure != nil {
@@ -203,7 +208,12 @@ func (m *Module) readBodies(from *origin, globals []*Global) *Error {
 			return nil
 		}
 		g.body = m.newFunc(from)
-		return p.readBody(g.body, g.span)
+		// These functions last as long as the module, so each goes on in the chunks of the one before.
+		a := g.body.arena
+		a.storage = p.storage
+		err := p.readBody(g.body, g.span)
+		p.storage, a.storage = a.storage, storage{}
+		return err
 	})
 }
 

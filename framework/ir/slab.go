@@ -57,7 +57,17 @@ func (s *slab[T]) reset() {
 
 // An arena is the storage of one function.
 type arena struct {
-	fn          Func
+	fn Func
+	storage
+	numbering numbering
+
+	trees      int // how many dominator trees are in these
+	treeNodes  slab[domNode]
+	treeBlocks slab[*Block]
+}
+
+// storage holds a function's code.
+type storage struct {
 	values      slab[Value]
 	operands    slab[operand]
 	blocks      slab[Block]
@@ -69,11 +79,6 @@ type arena struct {
 	records     slab[Record]
 	recordCalls slab[recordCall]
 	described   slab[*Value]
-	numbering   numbering
-
-	trees      int // how many dominator trees are in these
-	treeNodes  slab[domNode]
-	treeBlocks slab[*Block]
 }
 
 // A freeList keeps objects for reuse. Unlike a sync.Pool it survives garbage

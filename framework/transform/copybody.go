@@ -79,7 +79,10 @@ func (c *bodyCopy) isStraight() bool {
 func (c *bodyCopy) run(at *ir.Builder) {
 	c.place(at)
 	for b := range c.residue.Blocks() {
-		for v := b.First(); v != nil; v = v.Next() {
+		for phi := b.FirstNonPhi().Prev(); phi != nil; phi = phi.Prev() { // each goes ahead of the last
+			c.copyInstr(c.blocks[b.ID()], phi)
+		}
+		for v := b.FirstNonPhi(); v != nil; v = v.Next() {
 			c.copyRecords(c.blocks[b.ID()], v)
 			c.copyInstr(c.blocks[b.ID()], v)
 		}

@@ -5,6 +5,7 @@
 //   - Blocks: [FoldTerminator], [JumpTo], [MakeUnreachable], [SplitPreds].
 //   - SSA form: [Promote] makes it, and [SSARepair] restores it.
 //   - Copying: [CloneBlocks], [NewClone], [CopyLoop], [VersionLoop].
+//   - Across functions: [InlineCall], [CloneFunc], [ForgetEffects].
 //   - The shape of loops: [SimplifyLoops], [CloseLoops], [RotateLoops].
 //   - Building what an [analysis.Expr] describes: [Expander]; and tests for overlap: [Expander.Test], [Apart].
 //

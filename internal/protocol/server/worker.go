@@ -12,6 +12,7 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/self"
 )
 
 // A worker takes units through the plan, one at a time.
@@ -188,6 +189,8 @@ func (w *worker) runSteps(steps []*step, f *ir.Func, optnone bool) error {
 }
 
 func (w *worker) runModule() error {
+	const growth = 16 // of a module at most, from its text to memory
+	defer self.Expect(growth * uint64(len(w.unit.Text)))()
 	m, err := ir.Parse("module", w.unit.Text)
 	w.charge(&w.times.Parse)
 	if err != nil {
@@ -199,14 +202,15 @@ func (w *worker) runModule() error {
 		return err
 	}
 	w.record(w.steps[0], said)
-	// The host verifies a whole module's text.
-	w.result.Status = wire.Status_STATUS_CHANGED
-	w.result.Text, err = m.Text()
-	if bytes.Equal(w.result.Text, w.unit.Text) {
-		w.result.Status, w.result.Text = wire.Status_STATUS_UNCHANGED, nil
-	}
+	text, err := m.Text()
 	w.charge(&w.times.Print)
-	return err
+	if err != nil {
+		return fmt.Errorf("it made invalid IR: %w", err)
+	}
+	if !bytes.Equal(text, w.unit.Text) {
+		w.result.Status, w.result.Text = wire.Status_STATUS_CHANGED, text
+	}
+	return nil
 }
 
 // record adds what a step said to the result.

@@ -5,25 +5,45 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 // minHeap is the heap size at which Go first collects, with GOGC=100.
 const minHeap = 4 << 20
 
+// headroom is what GCHeadroom was given, and what Expect has added.
+var headroom atomic.Uint64
+
 // GCHeadroom lets the heap grow by about this many bytes between collections, or
 // by half if that is more. It does nothing when the user has set GOGC.
 func GCHeadroom(bytes uint64) {
-	if os.Getenv("GOGC") == "" {
-		adjust(bytes, 0)
+	if os.Getenv("GOGC") == "" && headroom.Swap(bytes) == 0 {
+		keepAdjusting(0)
 	}
 }
 
-func adjust(headroom, live uint64) {
-	debug.SetGCPercent(int(max(50, 100*headroom/max(live, minHeap))))
+// Expect adds to the headroom of [GCHeadroom] while about so many bytes are built, which no
+// collection could free. It returns the end of that.
+func Expect(bytes uint64) (done func()) {
+	if usual := headroom.Load(); usual == 0 || bytes < usual {
+		return func() {}
+	}
+	runtime.GC() // to reuse what the last such work has left: new pages cost more
+	headroom.Add(bytes)
+	adjust(liveHeap())
+	return func() { headroom.Add(-bytes) }
+}
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+func adjust(live uint64) { debug.SetGCPercent(int(max(50, 100*headroom.Load()/max(live, minHeap)))) }
+
+func keepAdjusting(live uint64) {
+	adjust(live)
 	// The cleanup of an unreachable object runs after the next collection.
-	runtime.AddCleanup(new(*byte), func(headroom uint64) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		adjust(headroom, sample[0].Value.Uint64())
-	}, headroom)
+	runtime.AddCleanup(new(*byte), func(struct{}) { keepAdjusting(liveHeap()) }, struct{}{})
 }
