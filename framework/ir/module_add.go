@@ -216,7 +216,23 @@ func (a *addition) readBlockAddresses() {
 		}
 	}
 	a.blockAddresses(own)
+
+	// A function that takes the place of a removed one takes that of its blocks too.
+	for _, g := range a.globals {
+		old := a.m.vacant[g.address.name]
+		if old == nil || old.body == nil || g.kind != function || !g.defined {
+			continue
+		}
+		for _, was := range old.body.taken {
+			address := a.m.blockAddress(g, was.name)
+			if hasLabel(a.index.At(g.span), was.name) && !slices.Contains(a.m.taken[g], address) {
+				a.m.taken[g] = append(a.m.taken[g], address)
+			}
+		}
+	}
 }
+
+func hasLabel(function, label string) bool { return strings.Contains(function, "\n"+label+":") }
 
 func (a *addition) commit() {
 	m := a.m

@@ -2,12 +2,15 @@ package ir_test
 
 import (
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/testing/testenv"
 )
 
 const (
@@ -107,6 +110,9 @@ func TestModuleEdits(t *testing.T) {
 		"appending text": {func(t *testing.T, m *ir.Module) {
 			mustAdd(t, m, "define void @mine() { ret void }\n@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @mine, ptr null }]")
 		}, []string{"global_ctors = appending global [2 x", "@start, ", "@mine, "}, nil},
+		"a constant that only metadata names": {func(_ *testing.T, m *ir.Module) {
+			m.AddNamedMeta("named", ir.MetaConst(m.Func("one").AddConstant("noted", zero)))
+		}, []string{"@noted = ", "@noted}"}, nil},
 		"setters": {func(_ *testing.T, m *ir.Module) {
 			n, two := m.Global("n"), m.Global("two")
 			n.SetSection("t")
@@ -227,6 +233,61 @@ func TestEditsThatLLVMWouldRefuse(t *testing.T) {
 		if _, err := m.Text(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestAFunctionThatIsAddedAgainKeepsTheAddressesOfItsBlocks(t *testing.T) {
+	m := parse(t, "@to = global ptr blockaddress(@f, %1)\ndefine void @f() {\n  br label %1\n1:\n  ret void\n}\n")
+	text := m.Func("f").String()
+	m.Remove(m.Global("f"))
+	mustAdd(t, m, strings.Replace(text, "{", "{\nentry:\n  br label %0\n0:", 1))
+	wantParts(t, moduleText(t, m), "blockaddress(@f, %1)")
+}
+
+func TestARemovedGlobalLeavesRecordsEmpty(t *testing.T) {
+	m := parse(t, strings.Replace(debugProgram, "#dbg_value(ptr %p", "#dbg_value(ptr @g", 1))
+	m.Remove(m.Global("g"))
+	wantParts(t, moduleText(t, m), "#dbg_value(ptr poison")
+}
+
+// Renaming every global and back makes the module print each from its fields.
+func TestEveryGlobalIsPrintedWhole(t *testing.T) {
+	files, err := filepath.Glob("testdata/*.ll")
+	if err != nil {
+		t.Fatal(err)
+	}
+	compared := 0
+	for _, file := range files {
+		text := readFile(t, filepath.Base(file))
+		m, err := ir.Parse(file, []byte(text))
+		if err != nil {
+			continue
+		}
+		release := 22
+		if m.HasTypedPointers() {
+			release = 14
+		}
+		asOptPrints := func(text string) string {
+			cmd := exec.CommandContext(t.Context(), testenv.LLVM(t, "opt", release), "-S")
+			cmd.Stdin = strings.NewReader(text)
+			out, _ := cmd.Output() // an error leaves it empty
+			return string(out)
+		}
+		want := asOptPrints(text)
+		if want == "" || strings.Contains(text, "uselistorder") {
+			continue
+		}
+		for g := range m.Globals() {
+			if name := g.Name(); name[0] > '9' {
+				g.SetName("for a while")
+				g.SetName(name)
+			}
+		}
+		wantSame(t, asOptPrints(moduleText(t, m)), want)
+		compared++
+	}
+	if compared < 2 {
+		t.Errorf("only %d files were compared", compared)
 	}
 }
 

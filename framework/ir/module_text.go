@@ -23,9 +23,20 @@ func (m *Module) Text() ([]byte, error) {
 	}
 	w := &writer{printer: m.newPrinter(nil), m: m}
 	w.whole = m
-	w.writeGlobals()
+	for _, g := range m.globals[:m.indexed] {
+		w.writeOld(g)
+	}
+	added := map[*Global][]byte{}
+	for _, g := range m.globals[m.indexed:] {
+		if !g.removed && !g.optional {
+			w.definition(g)
+			added[g] = w.take()
+		}
+	}
 	w.writeComdats()
 	w.writeMetadata(stale)
+	w.writeWhatIsUsed(added)
+	w.placeAdded(added)
 	w.noteNames()
 	for _, line := range m.preamble {
 		w.rewrite.Preamble = append(append(w.rewrite.Preamble, '\n'), line...)
@@ -133,26 +144,28 @@ func (w *writer) replace(span source.Span) {
 	w.rewrite.Edits = append(w.rewrite.Edits, source.Edit{Span: span, Text: w.take()})
 }
 
-func (w *writer) writeGlobals() {
+// writeWhatIsUsed prints the new nodes and the optional globals that the text names. Each may name more of both.
+func (w *writer) writeWhatIsUsed(added map[*Global][]byte) {
 	m := w.m
-	for _, g := range m.globals[:m.indexed] {
-		w.writeOld(g)
-	}
-	texts := map[*Global][]byte{}
-	for _, g := range m.globals[m.indexed:] {
-		if !g.removed && !g.optional {
-			w.definition(g)
-			texts[g] = w.take()
+	for nodes, globals := 0, 0; nodes < len(m.newNodes) || globals < len(w.globals); {
+		for ; globals < len(w.globals); globals++ {
+			w.definition(w.globals[globals])
+			added[w.globals[globals]] = w.take()
 		}
-	}
-	for i := 0; i < len(w.globals); i++ { // the optional ones that are in use
-		if g := w.globals[i]; texts[g] == nil {
-			w.definition(g)
-			texts[g] = w.take()
+		w.out = slices.Grow(w.rewrite.Metadata, 80*(len(m.newNodes)-nodes))
+		for ; nodes < len(m.newNodes); nodes++ {
+			w.nodeNumber(m.index.NextNode() + uint32(nodes))
+			w.put(" = ")
+			w.nodeDefinition(m.newNodes[nodes])
+			w.put("\n")
 		}
+		w.rewrite.Metadata = w.take()
 	}
-	for _, g := range m.globals[m.indexed:] {
-		if text := texts[g]; text != nil && g.kind == function {
+}
+
+func (w *writer) placeAdded(added map[*Global][]byte) {
+	for _, g := range w.m.globals[w.m.indexed:] {
+		if text := added[g]; text != nil && g.kind == function {
 			w.rewrite.Functions = append(append(w.rewrite.Functions, "\n\n"...), text...)
 		} else if text != nil {
 			w.rewrite.Variables = append(append(w.rewrite.Variables, '\n'), text...)
@@ -279,7 +292,6 @@ func (w *writer) writeMetadata(stale []uint32) {
 			w.rewrite.Removed = append(w.rewrite.Removed, e.Span)
 		}
 	}
-	w.out = make([]byte, 0, 80*len(m.newNodes))
 	for _, name := range slices.Sorted(maps.Keys(m.editedMeta)) {
 		if nodes := m.namedMeta[name]; len(nodes) > 0 {
 			w.text("!", name, " = ")
@@ -287,14 +299,7 @@ func (w *writer) writeMetadata(stale []uint32) {
 			w.put("\n")
 		}
 	}
-	for i := 0; i < len(m.newNodes); i++ { // printing one may number more
-		w.put("!")
-		w.number(uint64(m.index.NextNode()) + uint64(i))
-		w.put(" = ")
-		w.nodeDefinition(m.newNodes[i])
-		w.put("\n")
-	}
-	w.rewrite.Metadata = w.out
+	w.rewrite.Metadata = w.take()
 }
 
 // numberNode returns the number that a node which a pass has made has in the module's text.

@@ -1,6 +1,9 @@
 package ir
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 func checkCall(v *Value) string {
 	signature, callee, n := v.elem, v.Callee(), v.NumCallArgs()
@@ -156,4 +159,43 @@ func checkHandlers(v *Value) string {
 		}
 	}
 	return ""
+}
+
+// checkAsm checks the constraints of inline assembly against the type that it is called as.
+func checkAsm(v *Value) string {
+	text := v.Callee().name
+	constraints := text[strings.LastIndexByte(text[:len(text)-1], '"')+1 : len(text)-1]
+	results, inputs := 0, 0
+	for constraint := range strings.SplitSeq(constraints, ",") {
+		switch {
+		case constraint == "" || constraint[0] == '~' || constraint[0] == '!':
+		case constraint[0] == '=' && !strings.Contains(constraint, "*"):
+			results++
+		default:
+			inputs++
+		}
+	}
+	gives := 1
+	if v.typ == Void {
+		gives = 0
+	} else if v.typ.kind == StructKind {
+		gives = len(v.typ.fields)
+	}
+	if results != gives || inputs != len(v.elem.fields) || v.elem.variadic {
+		return fmt.Sprintf("constraints with %d results and %d inputs do not fit the type %s", results, inputs, v.elem)
+	}
+	return ""
+}
+
+// checkNewCall checks what only a call that a pass has built or changed can get wrong.
+func checkNewCall(v *Value) string {
+	if v.Callee().op == InlineAsm {
+		if problem := checkAsm(v); problem != "" {
+			return problem
+		}
+	}
+	if !v.call.edited {
+		return ""
+	}
+	return checkAttrs(v.call, v.typ, v.NumCallArgs(), func(i int) *Type { return v.Arg(i).typ })
 }
