@@ -147,7 +147,7 @@ func (a *Assumptions) limit(l *Loop) poly.Poly {
 func (a *Assumptions) unwrap(p poly.Poly, b *ir.Block, here *Facts) poly.Poly {
 	t := &a.ev.table
 	return t.Rewrite(here.context.Simplify(a.ev.settle(p, b)), func(w symbolic.Atom) (poly.Poly, bool) {
-		if w.Kind != symbolic.Wrap || !w.Arg.Valid() || a.readsData(w.Arg) {
+		if w.Kind != symbolic.Wrap || !w.Arg.Valid() || a.readsData(w.Arg) || a.isFixedDistance(w.Arg) {
 			return nil, false
 		}
 		plain := w.Arg
@@ -169,6 +169,15 @@ func (a *Assumptions) unwrap(p poly.Poly, b *ir.Block, here *Facts) poly.Poly {
 // readsData reports whether p has an opaque value that the nest changes.
 func (a *Assumptions) readsData(p poly.Poly) bool {
 	return a.ev.table.Any(p, func(x *symbolic.Atom) bool { return x.Kind == symbolic.Leaf && changesIn(x, a.nest) })
+}
+
+// isFixedDistance reports whether p is made from addresses, and the nest does not change it.
+// Wrapped, it fits a word, and can be divided by the size of an element.
+func (a *Assumptions) isFixedDistance(p poly.Poly) bool {
+	return !a.ev.varies(p, a.nest) && p.Any(func(x poly.Var) bool {
+		v, _ := a.ev.table.Atom(x).Owner.(*ir.Value)
+		return v != nil && v.Type().IsPointer()
+	})
 }
 
 // loopsIn returns the loops whose counters p has, of within and those inside it.

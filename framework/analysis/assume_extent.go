@@ -42,6 +42,15 @@ func (a *Assumptions) Address(v *ir.Value) (base *ir.Value, offset Expr) {
 	return nil, Expr{}
 }
 
+// Extent returns all that a plain load or store touches in the nest, from a base that may change in it.
+func (a *Assumptions) Extent(v *ir.Value) (Extent, bool) {
+	r := a.reachOf(v)
+	if r == nil || !a.measure(r) {
+		return Extent{}, false
+	}
+	return Extent{r.base, Expr{a.ev, r.start}, Expr{a.ev, r.end}}, true
+}
+
 // maxFactorBits bounds the sizes that are multiplied in an address, so that a word holds their product.
 const maxFactorBits = 28
 

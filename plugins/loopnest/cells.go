@@ -33,7 +33,7 @@ func (p *plan) takeDeferred(l *analysis.Loop, body *part) []*statement {
 		}
 		phi := carrierOf(l, s.operands[0])
 		meets := func(other *ir.Value) bool {
-			return other != s.instr && l.Contains(other.Block()) && p.assume.MayMeet(s.instr, other, l)
+			return other != s.instr && l.Contains(other.Block()) && p.mayMeet(s.instr, other, l)
 		}
 		if phi == nil || !p.needed[phi] || p.inductions[phi] != nil || slices.ContainsFunc(p.accesses, meets) {
 			return false
@@ -81,7 +81,7 @@ func (p *plan) cellsOf(code []*statement, copied *analysis.Loop) []*cell {
 			}
 		}
 		intrudes := func(other *statement) bool {
-			return slices.Contains(p.accesses, other.instr) && !slices.Contains(c.accesses, other.instr) && p.assume.MayMeet(s.instr, other.instr, copied)
+			return slices.Contains(p.accesses, other.instr) && !slices.Contains(c.accesses, other.instr) && p.mayMeet(s.instr, other.instr, copied)
 		}
 		if !slices.ContainsFunc(slices.Collect(allStatements(code)), intrudes) {
 			cells = append(cells, c)

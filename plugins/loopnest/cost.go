@@ -149,6 +149,9 @@ func (k *kernel) gaitOf(access *ir.Value, l *analysis.Loop) gait {
 	if x == nil {
 		return near
 	}
+	if x.isRow && k.gaitOf(x.base, l) != still {
+		return far
+	}
 	s := x.stepIn(l)
 	if s == nil {
 		return still

@@ -224,15 +224,19 @@ func (fr *frame) copyOf(v *ir.Value, operands []*ir.Value, place func() *ir.Buil
 // evaluate computes a form: all but the lane's own share in the prelude.
 func (fr *frame) evaluate(x *form) *ir.Value {
 	first := fr.once.firsts[x]
+	ownBase := x.base != nil && fr.classOf(x.base) != uniform
 	if first == nil {
 		first = x.start.value
 		for _, s := range x.steps {
 			first = advance(fr.inPrelude(), first, s.value, fr.once.steps[s.loop])
 		}
-		if x.base != nil {
-			first = advance(fr.inPrelude(), x.base, first, ir.Int(x.typ, 1))
+		if x.base != nil && !ownBase {
+			first = advance(fr.inPrelude(), fr.value(x.base), first, ir.Int(x.typ, 1))
 		}
 		fr.once.firsts[x] = first
+	}
+	if ownBase {
+		first = advance(fr.at(), fr.value(x.base), first, ir.Int(x.typ, 1))
 	}
 	if s := x.stepIn(fr.loop); s != nil {
 		return advance(fr.at(), first, s.value, fr.index)

@@ -12,6 +12,7 @@ import (
 // inside it. The new code works it out afresh, in arithmetic that LLVM can see through.
 type form struct {
 	base  *ir.Value // nil for a number
+	isRow bool      // the base is loaded in the lanes' loop
 	typ   *ir.Type  // of the number, or of the offset
 	whole analysis.Expr
 	start coefficient
@@ -47,6 +48,7 @@ type formTable struct {
 // of returns the form of base + e for a use in the loop at, or nil if it has none.
 func (t *formTable) of(base *ir.Value, e analysis.Expr, typ *ir.Type, at *analysis.Loop) *form {
 	x := &form{base: base, typ: typ, whole: e}
+	x.isRow = base != nil && base.Op() == ir.Load && !t.lanes.IsInvariant(base) && t.forest.Of(base.Block()).Encloses(at)
 	for l := at; t.lanes.Encloses(l); l = l.Parent() {
 		start, by, ok := e.Affine(l)
 		if !ok || !t.isAtHand(by) {
@@ -57,7 +59,7 @@ func (t *formTable) of(base *ir.Value, e analysis.Expr, typ *ir.Type, at *analys
 		}
 		e = start
 	}
-	if !t.isAtHand(e) || base != nil && !t.outlasts(base) {
+	if !t.isAtHand(e) || base != nil && !x.isRow && !t.outlasts(base) {
 		return nil
 	}
 	x.start.expr = e

@@ -19,6 +19,7 @@ type generator struct {
 	signed   bool
 	inMemory bool // the sizes are read where they are used
 	fixedRow bool
+	table    bool // the rows of b are reached through pointers
 	wild     bool // subscripts and statements that seldom allow another order
 	room     int  // the usual size is below this
 
@@ -122,6 +123,8 @@ func (g *generator) address(array string, row, column int) string {
 	}
 	switch {
 	case row < 0:
+	case g.table && array == "%b":
+		array = g.let("load ptr, ptr %s", g.let("getelementptr inbounds ptr, ptr %%table, i64 %s", g.resize(g.subscript(row), t, "i64")))
 	case g.fixedRow:
 		return g.let("%s[%d x %s], ptr %s, i64 %s, i64 %s", gep, g.room-1, g.element, array, g.resize(g.subscript(row), t, "i64"), g.resize(index, t, "i64"))
 	default:
@@ -342,6 +345,7 @@ func generate(seed uint64, room int) (module string, calls []string) {
 	g.integer = pick(g, "i32", "i32", "i32", "i64", "i64", "i16", "i8")
 	g.signed, g.inMemory = g.oneIn(2), g.oneIn(4)
 	g.fixedRow, g.wild = g.oneIn(4), g.oneIn(3)
+	g.table = g.oneIn(3)
 	g.scalars = []string{g.slot(g.element, "zeroinitializer")}
 	g.loop(pick(g, 1, 1, 2))
 	g.line("ret %s %s", g.element, g.let("load %s, ptr %s", g.element, g.scalars[0]))
@@ -350,7 +354,7 @@ func generate(seed uint64, room int) (module string, calls []string) {
 	}
 	return strings.NewReplacer(
 		"ELEMENT", g.element, "COUNT", fmt.Sprint(cellCount), "CELLS", g.cells(), "SLOTS", g.slots.String(), "BODY", g.text.String(),
-		"SIZES", pick(g, "ptr", "ptr dereferenceable(32)"),
+		"ROWS", fmt.Sprint(room-1), "SIZES", pick(g, "ptr", "ptr dereferenceable(32)"),
 	).Replace(frame), calls
 }
 
@@ -359,8 +363,9 @@ target triple = "x86_64-unknown-linux-gnu"
 
 @cells = global [COUNT x ELEMENT] [CELLS]
 @last = global i64 0
+@rows = global [48 x ptr] zeroinitializer
 
-define ELEMENT @f(ptr %a, ptr %b, ptr %c, SIZES %sizes, i64 %size0, i64 %size1, i64 %size2, i64 %size3) nofree nosync {
+define ELEMENT @f(ptr %a, ptr %b, ptr %c, ptr %table, SIZES %sizes, i64 %size0, i64 %size1, i64 %size2, i64 %size3) nofree nosync {
 entry:
 SLOTSBODY}
 
@@ -374,7 +379,21 @@ define ELEMENT @run(i64 %at.a, i64 %at.b, i64 %at.c, i64 %at.sizes, i64 %size0, 
   %three = insertvalue [4 x i64] %two, i64 %size2, 2
   %four = insertvalue [4 x i64] %three, i64 %size3, 3
   store [4 x i64] %four, ptr %sizes, align 1
-  %result = call ELEMENT @f(ptr %a, ptr %b, ptr %c, ptr %sizes, i64 %size0, i64 %size1, i64 %size2, i64 %size3)
+  br label %fill
+fill:
+  %i = phi i64 [ 0, %0 ], [ %next, %fill ]
+  %shuffled = mul i64 %i, 7
+  %which = urem i64 %shuffled, ROWS
+  %offset = mul i64 %which, %size3
+  %row = getelementptr ELEMENT, ptr %b, i64 %offset
+  %entry = getelementptr ptr, ptr @rows, i64 %i
+  store ptr %row, ptr %entry
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 48
+  br i1 %more, label %fill, label %go
+go:
+  %table = getelementptr ptr, ptr @rows, i64 1
+  %result = call ELEMENT @f(ptr %a, ptr %b, ptr %c, ptr %table, ptr %sizes, i64 %size0, i64 %size1, i64 %size2, i64 %size3)
   ret ELEMENT %result
 }
 `

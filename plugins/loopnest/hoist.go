@@ -170,7 +170,7 @@ func (h *hoister) hoistLoad(load *ir.Value) bool {
 	}
 	twin := h.earlierLoad(load)
 	// Once a store has run, the loads that it overwrote may have led elsewhere.
-	sure := (len(h.crossings) == 0 || !h.written) && h.isReached(load.Block())
+	sure := (len(h.crossings) == 0 || !h.written) && isReached(h.l, load.Block())
 	if twin == nil && !sure && !analysis.IsSpeculatableAt(load, h.end) {
 		return false
 	}
@@ -215,10 +215,10 @@ func (h *hoister) earlierLoad(load *ir.Value) *ir.Value {
 	return nil
 }
 
-// isReached reports whether every run of the nest comes to b.
-func (h *hoister) isReached(b *ir.Block) bool {
-	dom, ev := h.f.Dominators(), analysis.EvolutionOf(h.f)
-	for _, l := range loopsOf(h.l) {
+// isReached reports whether every run of the nest comes to b, and does so on each iteration of the loops round b.
+func isReached(nest *analysis.Loop, b *ir.Block) bool {
+	dom, ev := b.Func().Dominators(), analysis.EvolutionOf(b.Func())
+	for _, l := range loopsOf(nest) {
 		if l.Contains(b) {
 			avoids := func(e ir.Edge) bool { return !dom.Dominates(b, e.From) }
 			if l.Latch() == nil || !dom.Dominates(b, l.Latch()) || slices.ContainsFunc(l.Exits(), avoids) {

@@ -55,7 +55,7 @@ func (p *plan) checkDependences() error {
 	})
 	for _, src := range sites {
 		for _, dst := range sites {
-			if !analysis.MayWrite(src.instr) && !analysis.MayWrite(dst.instr) || !p.assume.MayMeet(src.instr, dst.instr, p.loop, laterLane) {
+			if !analysis.MayWrite(src.instr) && !analysis.MayWrite(dst.instr) || !p.mayMeet(src.instr, dst.instr, p.loop, laterLane) {
 				continue
 			}
 			p.serial[src.part] = p.serial[src.part] || src.part == dst.part
@@ -63,7 +63,7 @@ func (p *plan) checkDependences() error {
 				p.tangled[from], p.tangled[to] = true, true
 			}
 			for _, orders := range p.overtakings(src, dst) {
-				if p.assume.MayMeet(src.instr, dst.instr, p.loop, append(orders, laterLane)...) {
+				if p.mayMeet(src.instr, dst.instr, p.loop, append(orders, laterLane)...) {
 					return p.conflict(src.instr, dst.instr)
 				}
 			}

@@ -92,7 +92,7 @@ func entersNewCode(t *testing.T, module, call string) bool {
 	}
 	entered := false
 	trace := &interp.Tracer{Block: func(_, to *ir.Block) { entered = entered || to.Name() == "nest" }}
-	_, _ = interp.Load(m).Call("run", args, interp.Options{MaxSteps: 2000, Trace: trace}) // far enough to tell
+	_, _ = interp.Load(m).Call("run", args, interp.Options{MaxSteps: 3000, Trace: trace}) // far enough to tell
 	return entered
 }
 

@@ -46,6 +46,7 @@ type plan struct {
 	shared   map[*ir.Value]*ir.Value // variables that all lanes have in common, and whose register they use
 	sums     map[*ir.Value]bool      // operations that now run in another order
 	lockstep []*part                 // body, as it is when the guards hold
+	rowTests []rowTest
 	guards   []guard
 	ragged   *part // a loop whose count differs between lanes
 	cells    map[*part][]*cell
@@ -95,7 +96,7 @@ func (p *plan) findForms(l *analysis.Loop) {
 	}
 	for v := range l.Instrs() {
 		if (v.Op() == ir.Load || v.Op() == ir.Store) && p.forms.forest.Of(v.Block()) == l {
-			if base, offset := p.assume.Address(v); offset.IsValid() {
+			if base, offset := p.assume.Address(v); offset.IsValid() && (v.Op() == ir.Load || p.loop.IsInvariant(base)) {
 				p.bases[v] = base
 				p.addresses[v] = p.forms.of(base, offset, v.Func().Layout().IndexType(base.Type()), l)
 			}

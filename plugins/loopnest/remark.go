@@ -31,6 +31,9 @@ func (p *plan) remark() string {
 	case len(c.NonNegative) > 0:
 		text += "; the sizes are tested first"
 	}
+	if len(p.rowTests) > 0 {
+		text += ", and each row of a table"
+	}
 	return text
 }
 

@@ -146,6 +146,7 @@ func hasPoorLoop(l *analysis.Loop) bool {
 		return slices.ContainsFunc(l.Children(), hasPoorLoop)
 	}
 	ev := analysis.EvolutionOf(l.Header().Func())
+	isRowPointer := func(v *ir.Value) bool { return v.Op() == ir.Load && v.Type().IsPointer() && !l.IsInvariant(v) }
 	for v := range l.Instrs() {
 		if v.Op() == ir.Phi && v.Block() == l.Header() && v.Type().IsFloat() {
 			return true
@@ -162,6 +163,8 @@ func hasPoorLoop(l *analysis.Loop) bool {
 		bytes, constant := step.Int64()
 		switch {
 		case !affine && slices.Contains(address.Loops(), l): // perhaps only until a stride is hoisted
+			return true
+		case !affine && slices.ContainsFunc(address.Values(), isRowPointer):
 			return true
 		case affine && (!constant || max(bytes, -bytes) >= farBytes || bytes == 0 && v.Op() == ir.Store):
 			return true

@@ -26,7 +26,7 @@ func (p *plan) findNeeded() {
 		for s := range allStatements(pt.code) {
 			roots = append(roots, s.cond)
 			if s.instr != nil {
-				sources[s.instr] = p.operandsOf(s)
+				sources[s.instr] = p.inputsOf(s)
 				if analysis.HasSideEffects(s.instr) {
 					roots = append(roots, s.instr)
 				}
@@ -62,6 +62,14 @@ func (p *plan) operandsOf(s *statement) []*ir.Value {
 	return s.operands
 }
 
+// inputsOf returns the values that the copy of an instruction is made from.
+func (p *plan) inputsOf(s *statement) []*ir.Value {
+	if x := p.addresses[s.instr]; x != nil && x.isRow {
+		return []*ir.Value{x.base}
+	}
+	return p.operandsOf(s)
+}
+
 // findUniformLoads classes the loads that every lane makes, of the same memory, which no lane writes.
 func (p *plan) findUniformLoads() {
 	p.classes = map[*ir.Value]class{}
@@ -74,10 +82,11 @@ func (p *plan) findUniformLoads() {
 		}
 	}
 	for _, load := range p.accesses {
-		if x := p.addresses[load]; load.Op() != ir.Load || x == nil || x.stepIn(p.loop) != nil || conditional[load] {
+		x := p.addresses[load]
+		if load.Op() != ir.Load || x == nil || x.stepIn(p.loop) != nil || conditional[load] || p.classOf(x.base) != uniform {
 			continue
 		}
-		if !slices.ContainsFunc(p.accesses, func(w *ir.Value) bool { return analysis.MayWrite(w) && p.assume.MayMeet(w, load, p.loop) }) {
+		if !slices.ContainsFunc(p.accesses, func(w *ir.Value) bool { return analysis.MayWrite(w) && p.mayMeet(w, load, p.loop) }) {
 			p.classes[load] = uniform
 		}
 	}
@@ -155,7 +164,7 @@ func (p *plan) traffic(pt *part) (reads, writes []*ir.Value) {
 	for s := range allStatements(pt.code) {
 		read(s.cond)
 		if s.instr != nil {
-			for _, operand := range p.operandsOf(s) {
+			for _, operand := range p.inputsOf(s) {
 				read(operand)
 			}
 			write(s.instr)

@@ -89,7 +89,7 @@ func (v *version) guard(plans []*plan) error {
 	for i, p := range plans {
 		facts := ev.OnEntry(p.loop).With(all.NonNegative...)
 		expanders[i] = transform.NewExpander(p.loop.Preheader().Terminator(), facts)
-		if !p.forms.canExpand(expanders[i]) {
+		if !p.forms.canExpand(expanders[i]) || !x.CanTest(p.rowExtents()) {
 			return errCannotTest
 		}
 	}
@@ -98,8 +98,12 @@ func (v *version) guard(plans []*plan) error {
 		holds := x.Test(c)
 		marks[i] = ir.Before(end).Freeze(holds)
 	}
+	var walks []func()
 	for i, p := range plans {
 		p.forms.expand(expanders[i])
+		for _, test := range p.rowTests {
+			walks = append(walks, v.prepareWalk(test, x, end))
+		}
 	}
 	// No edge may change until all is expanded.
 	_, weighed := analysis.FrequenciesOf(v.f).Calls()
@@ -113,6 +117,9 @@ func (v *version) guard(plans []*plan) error {
 			branch.SetWeights(1, smallBias)
 			weighed = true
 		}
+	}
+	for _, walk := range walks {
+		walk()
 	}
 	transform.JumpTo(v.fork, v.fork.Succ(0))
 	return nil

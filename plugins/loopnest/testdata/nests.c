@@ -64,6 +64,30 @@ NEST(byte_counters) {
 NEST(fixed_rows) { FOR(x, n) FOR(y, m) ((double(*)[20])c)[y][x] += ((double(*)[20])a)[y][x]; return 0; }
 // interchanged
 NEST(walking_pointer) { FOR(x, n) { double *p = a + x; FOR(y, m) { c[x] += *p; p += ld; } } return 0; }
+// interchanged
+NEST(row_pointers) {
+  static double *rows[ROW];
+  FOR(y, m) rows[y] = b + (m - 1 - y) * ld;
+  FOR(x, n) FOR(y, m) c[x] += rows[y][x];
+  return 0;
+}
+// interchanged
+NEST(vector_of_vectors) {
+  static struct vector { double *begin, *end, *limit; } rows[ROW], *volatile first = rows, *volatile last;
+  FOR(y, m) rows[y].end = n + (rows[y].begin = b + y * ld);
+  last = rows + m;
+  struct vector *begin = first, *end = last;
+  for (size_t x = 0; x < (size_t)(begin->end - begin->begin); x++)
+    for (size_t y = 0; y < (size_t)(end - begin); y++) c[x] += begin[y].begin[x];
+  return 0;
+}
+// no test in front of the nest can tell
+NEST(written_row_pointers) {
+  static double *rows[ROW];
+  FOR(y, m) rows[y] = c + (m - 1 - y) * ld;
+  FOR(x, n) FOR(y, m) rows[y][x] = a[x];
+  return 0;
+}
 // no test in front of the nest can tell
 NEST(indirect) { FOR(x, n) FOR(y, m) c[x] += AT(b, y, x) * a[(int)AT(b, y, x)]; return 0; }
 
