@@ -2,23 +2,39 @@ package analysis
 
 import "github.com/llpass/llpass/framework/ir"
 
-// IsCounted reports whether l has one exit, which compares counters and invariants. Any other
-// loop may be ended by data at any time, and often turns only a few times. It goes by the
-// look of the code, to say cheaply what is profitable; [Evolution.BackEdges] has proofs.
+// IsCounted reports whether each exit of l compares counters and invariants, or is a failure
+// that never returns. Any other loop may be ended by data, and often turns only a few times.
+// It goes by the look of the code, to screen loops cheaply; [Evolution.BackEdges] has proofs.
 func (l *Loop) IsCounted() bool {
-	exits := l.Exits()
-	if len(exits) != 1 || l.Latch() == nil {
-		return false
-	}
-	branch := exits[0].From.Terminator()
-	if branch.Op() != ir.CondBr || branch.Arg(0).Op() != ir.ICmp {
+	latch := l.Latch()
+	if latch == nil {
 		return false
 	}
 	isCounter := func(v *ir.Value) bool {
 		phi := l.steppedFrom(v)
-		return l.IsInvariant(v) || phi != nil && l.steppedFrom(phi.Incoming(l.Latch())) == phi
+		return l.IsInvariant(v) || phi != nil && l.steppedFrom(phi.Incoming(latch)) == phi
 	}
-	return isCounter(branch.Arg(0).Arg(0)) && isCounter(branch.Arg(0).Arg(1))
+	isAnyCounted := false
+	for _, e := range l.Exits() {
+		if isFailure(e.To()) {
+			continue
+		}
+		branch := e.From.Terminator()
+		if branch.Op() != ir.CondBr || branch.Arg(0).Op() != ir.ICmp || !isCounter(branch.Arg(0).Arg(0)) || !isCounter(branch.Arg(0).Arg(1)) {
+			return false
+		}
+		isAnyCounted = true
+	}
+	return isAnyCounted
+}
+
+// isFailure reports whether b is entered by unwinding, or soon ends in unreachable.
+func isFailure(b *ir.Block) bool {
+	const mostJumps = 3
+	for n := 0; n < mostJumps && !b.IsPad() && (b.Terminator().Op() == ir.Br || b.Terminator().Op() == ir.Invoke); n++ {
+		b = b.Succ(0)
+	}
+	return b.IsPad() || b.Terminator().Op() == ir.Unreachable
 }
 
 // steppedFrom returns the phi of l's header that v comes from by casts and by adding invariants, or nil.
@@ -42,10 +58,10 @@ func (l *Loop) steppedFrom(v *ir.Value) *ir.Value {
 }
 
 // MayVectorize reports whether l has the shape that LLVM's vectoriser and unroller work
-// on: it is innermost and counted, calls nothing and has no switch. A pass that adds
-// branches to such a loop may cost more than it saves.
+// on: it is innermost and counted, with one exit, no call and no switch. A pass that
+// adds branches to such a loop may cost more than it saves.
 func (l *Loop) MayVectorize() bool {
-	if len(l.Children()) > 0 || !l.IsCounted() {
+	if len(l.Children()) > 0 || len(l.Exits()) != 1 || !l.IsCounted() {
 		return false
 	}
 	for v := range l.Instrs() {

@@ -16,7 +16,7 @@
 // in wrapping arithmetic, and an ordering moves to it only where ranges show no wrap.
 //
 // It belongs in the after stage, as LLVM's optimiser needs the recurrences. It leaves alone
-// loops with one counted exit, small ones whose counters die with them, and those
+// counted loops, small ones whose counters die with them, and those
 // that multiply a counter, where strength reduction earns its name.
 package counters
 

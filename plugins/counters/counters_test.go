@@ -42,7 +42,7 @@ func generate(seed uint64) string {
 	g.Emit("@text = global [1024 x i8] zeroinitializer\ndeclare void @see(i8)\ndefine i8 @f(i8 %%n) {\nentry:")
 	g.Emit("br i1 %s, label %%loop, label %%never\nloop:", test("%n"))
 	g.Emit("%%i = phi i8 [%%n, %%entry], [%%next, %%latch]\n%%p = phi ptr [@text, %%entry], [%%q, %%latch]")
-	g.LeaveIf(g.Value("icmp eq i8 %%i, 77"), "never")
+	g.LeaveIf(g.Value("icmp eq i8 %s, 77", g.Value("xor i8 %%i, %%n")), "never")
 	g.Emit("%%next = add %s i8 %%i, %s", g.Pick("", "nsw", "nuw"), g.Pick("1", "-1", "2", "-3"))
 	g.Emit("%%q = getelementptr %s i8, ptr %%p, i64 %s", g.Pick("", "inbounds"), g.Pick("1", "2"))
 	g.Emit("store i8 %s, ptr %%p", g.Pick("9", "9", "%i", g.Value("add i8 %%i, 5")))

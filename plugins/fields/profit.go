@@ -50,7 +50,7 @@ func (p *plan) checkProfit(minShare float64) error {
 	}
 	// LLVM's vectoriser makes a test of its own, if it can bound the stores.
 	isLLVMs := p.loop.MayVectorize() && !slices.ContainsFunc(p.fields, func(fd *field) bool { return fd.steers(p.loop) })
-	if saving < minShare*cost || isLLVMs || f.Attrs().Has("optsize") {
+	if saving < minShare*cost || isLLVMs || analysis.ProfitOf(f).IsCold(p.loop.Header()) {
 		return errCostly
 	}
 	return nil

@@ -95,7 +95,7 @@ func findTails(f *ir.Func, threshold float64, only map[*ir.Block]bool) []*tail {
 			continue
 		}
 		joins := joinsOf(l, forest)
-		if len(joins) == 0 || transform.IsColdLoop(l) || l.MayVectorize() {
+		if len(joins) == 0 || transform.IsColdLoop(l) || l.MayVectorize() || analysis.ProfitOf(f).IsCold(l.Header()) {
 			continue
 		}
 		if x == nil {

@@ -57,7 +57,7 @@ outer:
 			g.Emit(g.Pick("call void @see(i8 %s)", "call void @see(i8 %s)", "store i8 %s, ptr @cell", "store i8 %s, ptr %%last"), g.Pick(values...))
 		})
 	}
-	g.LeaveIf(g.Value("icmp eq i8 %%i, %%a"), "after")
+	g.LeaveIf(g.Value("icmp eq i8 %s, 3", g.Value("xor i8 %%i, %%a")), "after")
 	g.Emit(`%%j = add i8 %%i, 1
   store i8 %%j, ptr %%trips
   %%more = icmp ult i8 %%j, 4
