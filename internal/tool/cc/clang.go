@@ -17,8 +17,13 @@ import (
 func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) {
 	command := &Command{Args: words}
 	p, err := l.newPlan()
-	if err != nil || len(p.steps()) == 0 || os.Getenv(bypassVariable) != "" {
+	if err != nil || os.Getenv(bypassVariable) != "" {
 		return command, err
+	}
+	line := parseCommandLine(words)
+	hasSteps := len(p.steps()) > 0
+	if !hasSteps && (l.ConfigFile == "" || !line.writesDependencies() || line.recordsFlags()) {
+		return command, nil // else the file is listed all the same, as it may gain steps
 	}
 	cache, err := openCache()
 	if err != nil {
@@ -27,9 +32,7 @@ func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) 
 	if err := p.checkOnce(ctx, cache); err != nil {
 		return nil, err
 	}
-	line := parseCommandLine(words)
-	checked := p.stem(cache)
-	if line.hasPrefix(pluginFlag + checked) { // as when llpass cc is both the compiler and its launcher
+	if line.hasPrefix(pluginFlag + p.stem(cache)) { // as when llpass cc is both the compiler and its launcher
 		return command, nil
 	}
 	c, err := identifyClang(ctx, cache, line.compiler())
@@ -37,40 +40,31 @@ func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) 
 		return nil, err
 	}
 	if obstacle := obstacleTo(c, line); obstacle != "" {
-		return command, l.refuse(line, obstacle)
-	}
-	if line.optimises() {
-		for _, caveat := range l.Caveats {
-			warn(l.Stderr, "%s", caveat)
+		if hasSteps {
+			err = l.refuse(line, obstacle)
 		}
-	}
-	if l.Named && line.compiles() && line.has("-disable-llvm-passes", "-disable-llvm-optzns") {
-		warn(l.Stderr, "-disable-llvm-passes turns the pipeline off too")
+		return command, err
 	}
 
-	if line.instruments() {
-		p.followInstrumentation()
-	}
-	p.FlagsAreKept = line.recordsFlags()
-	if err := p.fitTo(ctx, cache, c); err != nil {
-		return nil, err
-	}
-	hook, err := p.install(checked + "-" + digest(*p))
-	if err != nil {
-		return nil, err
-	}
-	var dependencies []string
-	if line.writesDependencies() {
-		dependencies, err = l.dependencies(p, cache)
+	var flags []string // for the compiler proper
+	if hasSteps {
+		hook, err := l.hookFor(ctx, cache, *p, c, line)
 		if err != nil {
 			return nil, err
 		}
+		flags = append(flags, pluginFlag+hook)
 	}
-
+	if line.writesDependencies() {
+		dependencies, err := l.dependencyFlags(p, cache)
+		if err != nil {
+			return nil, err
+		}
+		flags = append(flags, dependencies...)
+	}
 	if line.has("-cc1") {
-		command.Args = append(slices.Clip(words), pluginFlag+hook)
+		command.Args = slices.Concat(words, flags)
 	} else {
-		command.Args = slices.Insert(slices.Clone(words), line.firstArg, clangFlags(hook, dependencies)...)
+		command.Args = slices.Insert(slices.Clone(words), line.firstArg, throughDriver(flags...)...)
 	}
 	if p.RemarksFile != "" { // a cached compilation would save none
 		command.Env = []string{"CCACHE_RECACHE=1"}
@@ -79,6 +73,27 @@ func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) 
 		command.tidy = func() error { return tidyDatabaseEntry(entry) }
 	}
 	return command, nil
+}
+
+// hookFor returns the path of the hook that runs a checked plan under one command line.
+func (l *Launcher) hookFor(ctx context.Context, cache cache, p plan, c *compiler, line *commandLine) (string, error) {
+	if line.optimises() {
+		for _, caveat := range l.Caveats {
+			warn(l.Stderr, "%s", caveat)
+		}
+	}
+	if l.Named && line.compiles() && line.has("-disable-llvm-passes", "-disable-llvm-optzns") {
+		warn(l.Stderr, "-disable-llvm-passes turns the pipeline off too")
+	}
+	checked := p.stem(cache)
+	if line.instruments() {
+		p.followInstrumentation()
+	}
+	p.FlagsAreKept = line.recordsFlags()
+	if err := p.fitTo(ctx, cache, c); err != nil {
+		return "", err
+	}
+	return p.install(checked + "-" + digest(p))
 }
 
 // obstacleTo says why a command cannot run the hook, if that is plain without trying.
@@ -113,28 +128,27 @@ const (
 	dependencyFlag = "-fdepfile-entry="
 )
 
-// clangFlags returns flags that the driver takes in all its modes, with no warning when a command only links.
-func clangFlags(hook string, dependencies []string) []string {
-	flags := []string{startFlags, "-Xclang", pluginFlag + hook}
-	for _, path := range dependencies {
-		flags = append(flags, "-Xclang", dependencyFlag+path)
+// throughDriver passes flags on in all the driver's modes, with no warning when a command only links.
+func throughDriver(flags ...string) []string {
+	words := []string{startFlags}
+	for _, flag := range flags {
+		words = append(words, "-Xclang", flag)
 	}
-	return append(flags, endFlags)
+	return append(words, endFlags)
 }
 
-// ownFlags matches what clang records of clangFlags, given patterns for the gap between words and for a word.
+// ownFlags matches what clang records of our flags, given patterns for the gap between words and for a word.
 func ownFlags(gap, word string) *regexp.Regexp {
-	xclang := gap + "-Xclang" + gap
-	return regexp.MustCompile(xclang + pluginFlag + word + `/llpass-[0-9a-f-]+\.so(?:` + xclang + dependencyFlag + word + ")*")
+	return regexp.MustCompile(gap + "-Xclang" + gap + "(?:" + pluginFlag + word + `/llpass-[0-9a-f-]+\.so|` + dependencyFlag + word + ")")
 }
 
-// dependencies returns the files that a dependency file should list beside the headers.
-func (l *Launcher) dependencies(p *plan, cache cache) ([]string, error) {
+// dependencyFlags make a dependency file list the pipeline's files beside the headers.
+func (l *Launcher) dependencyFlags(p *plan, cache cache) ([]string, error) {
 	paths := p.programs()
 	if l.ConfigFile != "" {
 		paths = append(paths, absolute(l.ConfigFile))
 	}
-	var listed []string
+	var flags []string
 	for _, path := range paths {
 		if confusesMake(path) { // which follows a link to see the time of a file
 			alias := cache.path("dependency-" + digest(path))
@@ -144,10 +158,10 @@ func (l *Launcher) dependencies(p *plan, cache cache) ([]string, error) {
 			path = alias
 		}
 		if !confusesMake(path) {
-			listed = append(listed, path)
+			flags = append(flags, dependencyFlag+path)
 		}
 	}
-	return listed, nil
+	return flags, nil
 }
 
 // confusesMake reports whether a path has a character that is special to make or ninja, and that clang does not escape.

@@ -117,6 +117,22 @@ func TestProbesAreSilent(t *testing.T) {
 	p.expect("unset LLPASS_CONFIG; llpass cc -passes=dce $CLANG -c words.c", "words.c is compiled without optimisation")
 }
 
+func TestAFileWithoutStepsIsADependency(t *testing.T) {
+	p := newProject(t, "c")
+	p.configure("steps = []")
+	p.expect("llpass cc $CLANG -O2 -MMD -c words.c; cat words.d", "pipelines.toml")
+}
+
+func TestAStageIsRepeatedWhenLlpassDies(t *testing.T) {
+	p := newProject(t, "c")
+	p.configure("middle = ['halve']")
+	p.write("plugin-once", `#!/bin/sh
+if [ -e armed ]; then rm armed; kill -KILL $PPID; exit; fi
+exec ./plugin`)
+	p.expect(`sed -i s,./plugin,./plugin-once, pipelines.toml; llpass cc $CLANG -O2 -c words.c
+		touch armed; llpass cc $CLANG -O2 -S -emit-llvm -o - words.c; test ! -e armed`, ", 50\n")
+}
+
 func TestCcache(t *testing.T) {
 	testenv.Tool(t, "ccache")
 	p := newProject(t, "c")

@@ -82,7 +82,7 @@ func (c *compiler) makeHook(ctx context.Context, cache cache, llpass, path strin
 	var buildFailure, trialFailure error
 	for i, builder := range c.hookBuilders() {
 		built := filepath.Join(dir, fmt.Sprint(i, ".so"))
-		args := slices.Concat(builder, hookFlags(c.major), []string{filepath.Join(dir, "hook.cpp"), "-o", built})
+		args := slices.Concat(builder, c.hookFlags(), []string{filepath.Join(dir, "hook.cpp"), "-o", built})
 		if _, err := runTool(ctx, &Command{Args: args}, ""); err != nil {
 			buildFailure = cmp.Or(buildFailure, err)
 			continue
@@ -109,8 +109,9 @@ func (c *compiler) hookBuilders() [][]string {
 	return [][]string{own, {"c++"}, append(slices.Clip(own), "-stdlib=libc++")}
 }
 
-func hookFlags(major int) []string {
-	flags := []string{"-std=c++17", fmt.Sprint("-DLLVM_MAJOR=", major), "-Wall", "-Wextra", "-Werror", "-fno-rtti", "-fno-exceptions", "-fPIC", "-shared"}
+func (c *compiler) hookFlags() []string {
+	flags := []string{fmt.Sprint("-DLLVM_MAJOR=", c.major), fmt.Sprint("-DIS_CLANG=", !c.isRustc),
+		"-std=c++17", "-Wall", "-Wextra", "-Werror", "-fno-rtti", "-fno-exceptions", "-fPIC", "-shared"}
 	if runtime.GOOS == "darwin" {
 		return append(flags, "-Wl,-undefined,dynamic_lookup")
 	}

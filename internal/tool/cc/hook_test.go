@@ -18,11 +18,13 @@ func TestHookFitsEachClang(t *testing.T) {
 			p := newProject(t, "c")
 			p.configure("before = ['halve']\nmiddle = ['halve']\nafter = ['halve']")
 			p.write("c++", "#!/bin/sh\nexit 1\n")
+			p.write("words.c", "unsigned f(unsigned n) { return n / 1600; }")
 			p.env = append(p.env, "XDG_CACHE_HOME="+t.TempDir(), "CLANG="+testenv.LLVM(t, "clang", major))
 			// Two jobs need the hook at once.
 			p.expect(`PATH="$PWD:$PATH"; llpass cc $CLANG -O2 -flto=thin -S -o thin.ll words.c & job=$!
 				llpass cc $CLANG -O2 -g -S -emit-llvm words.c; wait $job
-				grep -c 'udiv i32 %0, 12' words.ll thin.ll`, "words.ll:1", "thin.ll:1")
+				grep -c 'udiv i32 %0, 200' words.ll thin.ll`, "words.ll:1", "thin.ll:1")
+			p.expect("touch words.o; llpass cc -passes='llvm(nonsense)' $CLANG -O2 -c words.c || test ! -e words.o", "nonsense", "error: the pipeline of llpass failed")
 		})
 	}
 }

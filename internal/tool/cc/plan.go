@@ -49,6 +49,7 @@ type plan struct {
 	// These depend on the compiler and its flags.
 	Hook         string // the built hook
 	FlagsAreKept bool   // the module records the command line
+	CargoBuild   string // changes when cargo gives all modules new names
 	KeepIn       string // a folder that gets each module, when the hook is tried out
 }
 

@@ -14,11 +14,11 @@ import (
 const moduleMark = "\n# module "
 
 // saveRemarks puts one module's remarks into the file that all the jobs of a build
-// share. They replace those of its last compilation, and other steps start the file afresh.
+// share. They replace those of its last compilation.
 func (s *server) saveRemarks(module, yaml []byte) error {
 	folder, _ := os.Getwd() // it only tells sources of one name apart
 	heading := fmt.Appendf(nil, "%s%q for %q in %q\n", moduleMark, sourceOf(module), stringAfter(module, "target triple"), folder)
-	title := fmt.Appendf(nil, "# Remarks of the steps %s\n", digest(s.steps(), s.Stamps, s.Inspect))
+	title := fmt.Appendf(nil, "# Remarks of llpass %s\n", digest(s.Inspect, s.CargoBuild)) // another title starts the file afresh
 
 	cache, err := openCache()
 	if err != nil {

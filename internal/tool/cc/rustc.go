@@ -50,6 +50,7 @@ func WrapRustc(ctx context.Context, wrapper string, words []string, stdout, stde
 	if err != nil {
 		return nil, err
 	}
+	p.CargoBuild = filepath.Base(stem)
 	if crate.has("Cprofile-generate", "Cprofile-use", "Cinstrument-coverage", "Zprofile-sample-use") {
 		p.followInstrumentation()
 	}

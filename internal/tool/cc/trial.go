@@ -46,8 +46,8 @@ func (c *compiler) tryOut(ctx context.Context, llpass, hook string) error {
 		return err
 	}
 	idle := []pipeline.Step{{Pass: "verify"}}
-	p := &plan{Llpass: llpass, Stages: [...][]pipeline.Step{idle, idle, idle}, AlwaysReplace: true, Hook: hook, KeepIn: dir}
-	installed, err := p.install(filepath.Join(dir, "llpass-trial"))
+	p := &plan{Llpass: llpass, Stages: [...][]pipeline.Step{idle, idle, idle}, AlwaysReplace: true, FlagsAreKept: true, Hook: hook, KeepIn: dir}
+	installed, err := p.install(filepath.Join(dir, "llpass-0"))
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (c *compiler) compileSample(ctx context.Context, output, hook string) ([]by
 	} else {
 		command.Args = append(command.Args, "--driver-mode=gcc", "-O2", "-S", "-fno-crash-diagnostics", "-x", "c", "-", "-o", output)
 		if hook != "" {
-			command.Args = append(command.Args, clangFlags(hook, nil)...)
+			command.Args = append(command.Args, throughDriver(pluginFlag+hook)...)
 		}
 	}
 	if _, err := runTool(ctx, command, source); err != nil {
@@ -96,7 +96,11 @@ func (c *compiler) rustSampleCommand(output string) *Command {
 
 // keep saves the module that the hook sent as its count-th.
 func keep(dir string, count, stage, level int, module []byte) error {
-	return os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d-%s-O%d.ll", count, stageNames[stage], min(level, 2))), module, 0o600)
+	name := fmt.Sprintf("%d-%s", count, stageNames[stage])
+	if level < 1 || level > 3 { // a script around the compiler may have its own -O
+		name += fmt.Sprint("-at-O", level)
+	}
+	return os.WriteFile(filepath.Join(dir, name+".ll"), module, 0o600)
 }
 
 // checkStages checks the modules that keep has saved.
@@ -118,7 +122,7 @@ func checkStages(dir string) error {
 	if len(calls) == 0 {
 		return errors.New("it takes the flag for a pass plugin, but runs none")
 	}
-	if !slices.Equal(calls, []string{"0-before-O2", "1-middle-O2", "2-after-O2"}) {
+	if !slices.Equal(calls, []string{"0-before", "1-middle", "2-after"}) {
 		return fmt.Errorf("it ran the stages as %v", calls)
 	}
 	// rustc inlines small functions itself, so for it only the loop tells.

@@ -1,5 +1,6 @@
 // The few parts of LLVM that the hook uses, declared here so that it needs none
-// of LLVM's headers. LLVM_MAJOR is the version of the compiler that will load it.
+// of LLVM's headers. LLVM_MAJOR is the version of the compiler that will load it,
+// and IS_CLANG says which that is.
 //
 // A function whose signature has changed is a missing symbol, and so an error
 // at loading. A layout that has changed is not: each one that we lean on is
@@ -94,8 +95,16 @@ struct PassBuilder {
 
 struct StructType { void setName(StringRef); };
 
+// Layout: a Twine of one C string. It serves only to end a compilation that has failed.
+struct Twine {
+  const char *text;
+  void *unused[3];
+  unsigned char isCString = 3, hasNoSecondPart = 1;
+};
+
 class LLVMContext {
 public:
+  void emitError(const Twine &);
   bool shouldDiscardValueNames() const;
   void setDiscardValueNames(bool);
   bool isODRUniquingDebugTypes() const;

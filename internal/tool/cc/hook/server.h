@@ -91,26 +91,38 @@ public:
   }
 
   // Returns the text of the module after a stage, or nothing if that is the same.
-  std::optional<std::string> run(char stage, const llvm::Module &module) {
-    while (true) {
+  std::optional<std::string> run(char stage, llvm::Module &module) {
+    while (!failed) {
       const char answer = ask(stage, module);
       if (answer == '=')
         return {};
       if (answer == '!')
         return readAll(file, "the module");
       const int status = finish();
-      if (WIFEXITED(status) && WEXITSTATUS(status) == 1)
-        quit(); // llpass has said why
       const bool crashed = WIFSIGNALED(status) || WEXITSTATUS(status) == 2;
-      if (!crashed || command.back() == apart)
-        fail(command[0] + " ended early: " + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "status " + std::to_string(WEXITSTATUS(status))));
-      command.emplace_back(apart);
+      if (crashed && command.back() != apart)
+        command.emplace_back(apart);
+      else
+        giveUp(module, status);
     }
+    return {};
   }
 
 private:
   // With this flag llpass survives a pass that crashes or hangs, and can name it. That is slower.
   static constexpr const char *apart = "-apart";
+
+  void giveUp(llvm::Module &module, int status) {
+    failed = true;
+    if (WIFSIGNALED(status))
+      (void)fprintf(stderr, "llpass: %s was killed: %s\n", command[0].c_str(), strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) != 1) // with which it has said why
+      (void)fprintf(stderr, "llpass: %s ended early, with status %d\n", command[0].c_str(), WEXITSTATUS(status));
+    if (!IS_CLANG) // rustc may overlook an error of LLVM's
+      quit();
+    // As after any error, clang then removes the output of an earlier compilation.
+    LLVMGetModuleContext(&module)->emitError({"the pipeline of llpass failed", {}});
+  }
 
   // Returns 0 if llpass has ended.
   char ask(char stage, const llvm::Module &module) {
@@ -151,7 +163,7 @@ private:
       args[i] = command[i].data();
     std::string oneThread = "GOMAXPROCS=1"; // Go starts faster so, and llpass adds threads for a large module
     std::vector<char *> variables{oneThread.data()};
-    for (char **variable = environ; *variable != nullptr; variable++)
+    for (char *const *variable = environ; *variable != nullptr; variable++)
       variables.push_back(*variable);
     variables.push_back(nullptr);
     posix_spawn_file_actions_t streams;
@@ -177,6 +189,7 @@ private:
 
   std::vector<std::string> command;
   unsigned level;
+  bool failed = false;
   pid_t child = 0;
   int socket = -1;
   int file = -1;
