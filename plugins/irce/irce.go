@@ -136,6 +136,8 @@ func apply(f *ir.Func, plans []*plan) {
 			p.splitLoop()
 		case p.copies() > 0:
 			p.versionLoop(forest)
+		case p.staysScalar:
+			keepScalar(p.root.Header())
 		}
 		jumps = append(jumps, dropTests(p.tests)...)
 	}

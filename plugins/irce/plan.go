@@ -23,14 +23,15 @@ type plan struct {
 	tests   []*test
 	size    int
 
-	ev       *analysis.Evolution
-	facts    *analysis.Facts
-	margins  []margin         // that let the tests be dropped
-	lengths  []length         // of which one must be reached for that to pay
-	counted  map[*survey]bool // the members whose counts the margins make sure of
-	stops    []exactStop
-	split    *split // nil if the loop is versioned
-	obstacle string // why the plan is good only as part of one for an outer loop
+	ev          *analysis.Evolution
+	facts       *analysis.Facts
+	margins     []margin         // that let the tests be dropped
+	lengths     []length         // of which one must be reached for that to pay
+	counted     map[*survey]bool // the members whose counts the margins make sure of
+	stops       []exactStop
+	split       *split // nil if the loop is versioned
+	staysScalar bool   // the loop is not to be unrolled or vectorised for having lost its checks
+	obstacle    string // why the plan is good only as part of one for an outer loop
 
 	guard guardValues
 	cold  [][]*ir.Block // the latches of each copy that is seldom run
@@ -168,7 +169,13 @@ func (p *planner) planTests(s *survey) *plan {
 		p.reasons[s.loop.ID()] = reason
 		return nil
 	}
-	if q.copies() > 0 {
+	switch isShort := s.fillsSmallBuffer(q.tests); {
+	case q.copies() == 0:
+		_, vectorises := s.profit.Vectorises(s.loop)
+		q.staysScalar = isShort && !vectorises && !hasPragma(s.loop)
+	case isShort && !s.profit.Repays(s.loop, checkCost*q.gain(s), q.guardCost()+setUpCost):
+		q.obstacle = "the loop runs over a small buffer of fixed size, and may be short"
+	default:
 		q.obstacle = q.demandLength()
 	}
 	return q

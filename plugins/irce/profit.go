@@ -6,6 +6,7 @@ import (
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/framework/transform"
 )
 
 // What the plans are weighed with. Costs are in machine instructions.
@@ -64,6 +65,27 @@ func (p *planner) whyNoGain(q *plan, s *survey) string {
 		return "nothing says how long the branch goes one way, and the loop is entered often"
 	}
 	return ""
+}
+
+// fillsSmallBuffer reports whether the loop's length is not known, and a check keeps it within a
+// small constant. Such a buffer is sized for the worst case, and mostly holds a few elements.
+func (s *survey) fillsSmallBuffer(tests []*test) bool {
+	const smallBuffer = 256
+	if _, known := s.profit.Trips(s.loop); known {
+		return false
+	}
+	return slices.ContainsFunc(tests, func(t *test) bool {
+		size, isConst := t.cond.Arg(1).Uint64()
+		return t.role == failure && !t.relation.isLevel() && isConst && size > 1 && size <= smallBuffer
+	})
+}
+
+// keepScalar spares a short loop the set-up of vectors and of unrolling, which its checks had kept LLVM from.
+func keepScalar(header *ir.Block) {
+	one := ir.MetaConst(ir.Int(ir.I32, 1))
+	transform.SetLoopProperties(header, append(transform.LoopProperties(header),
+		ir.MetaTuple(ir.MetaString("llvm.loop.isvectorized"), one),
+		ir.MetaTuple(ir.MetaString("llvm.loop.unroll.runtime.disable")))...)
 }
 
 func (p *plan) guardCost() (cost float64) {
@@ -151,4 +173,11 @@ func (s *survey) lengthToRepay(root *analysis.Loop, cost, gain float64) length {
 func hasMaximum(e expr) bool {
 	kind, parts := e.Parts()
 	return kind == analysis.ExprPositive || slices.ContainsFunc(parts, hasMaximum)
+}
+
+// hasPragma reports whether somebody has said how l is to be transformed.
+func hasPragma(l *analysis.Loop) bool {
+	return slices.ContainsFunc(transform.LoopProperties(l.Header()), func(property ir.Meta) bool {
+		return property.Len() > 0 && property.At(0).Text() != "llvm.loop.mustprogress"
+	})
 }
