@@ -36,7 +36,7 @@ var errNoSolver = errors.New("it needs a solver")
 // decide tries ever closer encodings with one way of treating loops.
 func (p *prover) decide(mode encode.Mode) outcome {
 	mode.Exact, mode.Quantified = false, false
-	o := p.within(2, func() outcome { return p.attempt(mode) })
+	o := p.attempt(mode)
 	var lacking encode.Unsupported
 	if o.isFinal() || o.status == unbounded && (!o.problem.Rough || !p.Thorough) || errors.As(o.err, &lacking) {
 		return o
@@ -76,6 +76,14 @@ func (p *prover) attempt(mode encode.Mode) outcome {
 	if err != nil {
 		return p.failure(err)
 	}
+	if !mode.Exact { // leave time for the exact one
+		return p.within(2, func() outcome { return p.settle(problem, mode) })
+	}
+	return p.settle(problem, mode)
+}
+
+// settle asks the solvers what shared terms have left open.
+func (p *prover) settle(problem *encode.Problem, mode encode.Mode) outcome {
 	o := outcome{status: holds, mode: mode, problem: problem}
 	if len(problem.Faults) > 0 {
 		witness := problem.Witness()

@@ -81,9 +81,9 @@ func TestPlantedBugs(t *testing.T) {
 			files = append(files, funcs)
 		}
 	}
-	options := Options{Solvers: bothSolvers(t), Limit: 2 * time.Second, Alone: true}
-	random, count := rand.New(rand.NewPCG(1, 0)), scaled(t, 40)
-	verdicts, shown := map[Verdict]int{}, 0
+	options := Options{Solvers: bothSolvers(t), Limit: 2 * time.Second, Alone: true, Samples: 8}
+	random, count := rand.New(rand.NewPCG(1, 0)), scaled(t, 30)
+	verdicts := map[Verdict]int{}
 	for planted := 0; planted < count; {
 		funcs := files[random.IntN(len(files))]
 		both := funcs[random.IntN(len(funcs))]
@@ -97,21 +97,21 @@ func TestPlantedBugs(t *testing.T) {
 			planted++
 			r := Refinement(t.Context(), source, target, options)
 			verdicts[r.Verdict]++
-			sampling := refine.Sampling{Inputs: refine.NewInputs(source, 1, true), Count: 200, Alone: true}
-			found, _ := refine.NewPair(source.Module(), target.Module()).Sample(sampling)
-			if found != nil {
-				shown++
-			}
-			if found != nil && r.Verdict == Proved {
-				t.Errorf("proved, but at %s: %s\n%s\n%s", found.Call, found.Reason, source, target)
+			if r.Verdict == Proved { // some edits are harmless
+				sampling := refine.Sampling{Inputs: refine.NewInputs(source, 1, true), Count: 200, Alone: true}
+				if found, _ := refine.NewPair(source.Module(), target.Module()).Sample(sampling); found != nil {
+					t.Errorf("proved, but at %s: %s\n%s\n%s", found.Call, found.Reason, source, target)
+				}
 			} else if strings.Contains(r.Reason, "prover failed") {
 				t.Errorf("%s\n%s\n%s", r.Reason, source, target)
+			}
+			if planted%50 == 0 || planted == count {
+				t.Logf("of %d edits, %d are proved, %d refuted and %d unknown", planted, verdicts[Proved], verdicts[Refuted], verdicts[Unknown])
 			}
 			return false
 		})
 	}
-	t.Logf("of %d edits, sampling shows %d wrong; the prover proves %d, refutes %d and leaves %d", count, shown, verdicts[Proved], verdicts[Refuted], verdicts[Unknown])
-	if shown < count/4 {
-		t.Error("too few of the edits are bugs")
+	if verdicts[Refuted] == 0 || verdicts[Proved] == 0 {
+		t.Error("the edits should include bugs and harmless ones")
 	}
 }

@@ -115,8 +115,10 @@ func (p *prover) search() {
 	p.result.Verdict = Unknown
 	mode, o := encode.Mode{}, outcome{}
 	loops := encode.Loops(p.source) || encode.Loops(p.target)
-	if loops {
+	if loops && p.mayUnroll(unrollings[0]) {
 		o = p.within(2, func() outcome { return p.decide(mode) })
+	} else if loops {
+		o = p.decide(mode)
 	}
 	induction := o
 	for _, mode.Rounds = range unrollings {

@@ -17,7 +17,7 @@ const maxUnrolledSteps = 6000
 func (r *run) unroll(l *loop) {
 	for rounds := 0; r.enter(l.header); {
 		if rounds > r.mode.Rounds || r.steps > maxUnrolledSteps {
-			r.limitIf(r.True, fmt.Sprintf("no difference within %d rounds of a loop, which can run longer", max(rounds-1, 0)))
+			r.limitIf(r.True, fmt.Sprintf("no difference within %d rounds of a loop, which may run longer", max(rounds-1, 0)))
 			return
 		}
 		exits := r.exits

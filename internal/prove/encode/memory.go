@@ -106,7 +106,8 @@ func (p *pair) apply(w *write) *term.Term {
 	default: // the bytes of one store are uniform
 		parts = append(parts, w.to.address, w.bytes.data, w.bytes.poison[0], w.bytes.tags[0])
 	}
-	if w.aligned = w.aligned && p.mode.Exact; w.aligned {
+	w.aligned = w.aligned && p.mode.Exact
+	if w.aligned {
 		name = "aligned write"
 	}
 	after := p.Apply(name, term.Token, parts...)

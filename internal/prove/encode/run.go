@@ -48,7 +48,7 @@ type arrival struct {
 	inputs []value // of the phis
 }
 
-// A hazard is undefined behaviour.
+// A hazard is undefined behaviour. Why completes "the target may have", or is a sentence about the target.
 type hazard struct {
 	reach, when *term.Term
 	why         string
@@ -69,7 +69,8 @@ func (r *run) undefinedIf(when *term.Term, why string) {
 
 // limitIf marks runs of which the encoding says nothing.
 func (r *run) limitIf(when *term.Term, why string) {
-	if when = r.And(r.reach, when); when != r.False {
+	when = r.And(r.reach, when)
+	if when != r.False {
 		r.limits = append(r.limits, Doubt{when, why})
 	}
 }

@@ -116,7 +116,8 @@ func run(ctx context.Context, command []string, script []byte) (Answer, error) {
 	output, err := cmd.Output()
 	// Only the first line counts, since a solver goes on after it has refused an assertion.
 	verdict, rest, _ := strings.Cut(string(output), "\n")
-	switch verdict = strings.TrimSpace(verdict); {
+	verdict = strings.TrimSpace(verdict)
+	switch {
 	case verdict == "unsat":
 		return Answer{}, nil
 	case verdict == "sat":
