@@ -78,8 +78,8 @@ func agree(phi *ir.Value, chosen func(*ir.Block) bool, read func(*ir.Value) poly
 	return p
 }
 
-// merge reads a phi outside a header. Its inputs must agree, or differ by what a
-// guarded loop adds, where the guard fails just when that would be nothing.
+// merge reads a phi outside a header. Its inputs must agree where they are taken, or differ
+// by what a guarded loop adds, where the guard fails just when that would be nothing.
 func (ev *Evolution) merge(phi *ir.Value, read func(*ir.Value) poly.Poly) poly.Poly {
 	b := phi.Block()
 	if phi.NumArgs() != 2 {
@@ -100,19 +100,41 @@ func (ev *Evolution) merge(phi *ir.Value, read func(*ir.Value) poly.Poly) poly.P
 	comesBy := func(input, way int) bool {
 		return b.In(input) == fork.Out(way) || ev.dom.EdgeDominates(fork.Out(way), b.Pred(input))
 	}
-	for looped := range 2 {
-		skipped := inputs[1-looped]
-		gap := inputs[looped].Sub(skipped)
-		if ev.isKnownAt(gap, fork) || !ev.isKnownAt(skipped, fork) || len(Expr{ev, gap}.Loops()) == 0 {
-			continue
-		}
-		for way := range 2 {
-			if comesBy(looped, way) && comesBy(1-looped, 1-way) {
-				return skipped.Add(ev.ifTaken(ev.settle(gap, b), fork, way))
-			}
+	for _, ways := range [][2]int{{0, 1}, {1, 0}} {
+		if comesBy(0, ways[0]) && comesBy(1, ways[1]) {
+			return ev.mergeWays([2]poly.Poly{inputs[ways[0]], inputs[ways[1]]}, fork, b)
 		}
 	}
 	return poly.Invalid()
+}
+
+// mergeWays returns one polynomial for block b that is byWay[i] if the branch of fork went way i.
+func (ev *Evolution) mergeWays(byWay [2]poly.Poly, fork, b *ir.Block) poly.Poly {
+	for way := range 2 {
+		other := byWay[1-way]
+		gap := byWay[way].Sub(other)
+		switch {
+		case !gap.Valid() || !ev.isKnownAt(other, fork):
+		case ev.isKnownAt(gap, fork):
+			if ev.vanishesOn(gap, fork.Out(way)) {
+				return other
+			}
+		case len(Expr{ev, gap}.Loops()) > 0:
+			return other.Add(ev.ifTaken(ev.settle(gap, b), fork, way))
+		}
+	}
+	return poly.Invalid()
+}
+
+// vanishesOn reports whether e is taken only if two numbers are equal whose difference divides p.
+// LLVM makes such phis when it finds that i*n is 0 on the path where i is.
+func (ev *Evolution) vanishesOn(p poly.Poly, e ir.Edge) bool {
+	test := e.From.Terminator().Arg(0)
+	if p.Degree() == 0 || test.Op() != ir.ICmp || test.Pred() != [2]ir.Pred{ir.EQ, ir.NE}[e.Index] {
+		return false
+	}
+	_, rest := p.Divide(ev.read(test.Arg(0), asSigned).Sub(ev.read(test.Arg(1), asSigned)))
+	return len(rest) == 0
 }
 
 // ifTaken returns a polynomial that is gap if the branch of fork goes the given way, and otherwise 0.
