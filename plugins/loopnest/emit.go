@@ -36,7 +36,7 @@ type laneValue struct {
 func emit(p *plan) *emitter {
 	preheader, exit := p.loop.Preheader(), p.loop.Exits()[0].To()
 	e := &emitter{
-		plan: p, f: preheader.Func(), tail: preheader, loc: p.loop.Header().Terminator().DebugLoc(),
+		plan: p, f: preheader.Func(), tail: preheader, loc: placeOf(p.loop).DebugLoc(),
 		counters: map[*analysis.Loop]*ir.Value{}, variables: map[laneValue]*ir.Value{}, rows: map[*ir.Value]*ir.Value{},
 	}
 	start := e.newBlock("nest")

@@ -105,7 +105,7 @@ func (e *emitter) loopOverLanes(pt *part, unrolled *analysis.Loop, copies int64)
 // runFrames writes the copies one after another, with the cells in registers meanwhile.
 func (e *emitter) runFrames(pt *part, frames []*frame) {
 	first, registers := frames[0], map[*ir.Value]*ir.Value{}
-	for _, c := range e.plan.cells[pt] {
+	for _, c := range e.cells[pt] {
 		register := e.newRegister(c.store.AccessType())
 		for _, access := range c.accesses {
 			registers[access] = register
@@ -118,7 +118,7 @@ func (e *emitter) runFrames(pt *part, frames []*frame) {
 		fr.cells = registers
 		fr.run(pt.code)
 	}
-	for _, c := range e.plan.cells[pt] {
+	for _, c := range e.cells[pt] {
 		value := e.at().Load(c.store.AccessType(), registers[c.store])
 		first.copyOf(c.store, []*ir.Value{value}, e.at)
 	}

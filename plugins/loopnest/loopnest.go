@@ -74,7 +74,7 @@ func run(c *pass.Context, f *ir.Func) error {
 	o := &optimizer{c: c, f: f, growth: maxGrowth.Get(c)}
 	for _, n := range nests {
 		if err := o.improve(n); err != nil {
-			c.Named("Declined").Missed(n.header.Terminator(), "left the nest as it is: %v", err)
+			c.Named("Declined").Missed(n.place, "left the nest as it is: %v", err)
 		}
 	}
 	return nil
@@ -148,7 +148,7 @@ func (o *optimizer) reorder(l *analysis.Loop) error {
 	var registers, rows []*ir.Value
 	for i, p := range plans {
 		o.c.Count(p.kind.String(), 1)
-		o.c.Named(p.kind.String()).Applied(p.loop.Header().Terminator(), "%s", remarks[i])
+		o.c.Named(p.kind.String()).Applied(placeOf(p.loop), "%s", remarks[i])
 		e := emit(p)
 		registers = append(registers, e.registers...)
 		for _, v := range p.expanded {

@@ -44,8 +44,11 @@ func counted(n int, one, several string) string {
 	return fmt.Sprint(n, " ", several)
 }
 
+// placeOf returns the instruction that has the place of l in the source. The header's branch may be an inner loop's.
+func placeOf(l *analysis.Loop) *ir.Value { return l.Latches()[0].Terminator() }
+
 func (p *plan) describeLoop(l *analysis.Loop) string {
-	if where, ok := p.c.Where(l.Header().Terminator()); ok {
+	if where, ok := p.c.Where(placeOf(l)); ok {
 		return "the loop at " + where
 	}
 	return "loop " + l.String()

@@ -26,6 +26,7 @@ var errGoodOrder = errors.New("its inner loops already walk memory in order")
 // A nest is what a quick look finds in a loop that holds others. It outlasts the loop forest.
 type nest struct {
 	header    *ir.Block
+	place     *ir.Value // for a remark
 	inner     []*nest
 	promising bool  // it or a nest in it may be worth reordering
 	whole     bool  // one test may stand in front of it all
@@ -33,7 +34,7 @@ type nest struct {
 }
 
 func screen(l *analysis.Loop) *nest {
-	n := &nest{header: l.Header(), obstacle: checkShape(l)}
+	n := &nest{header: l.Header(), place: placeOf(l), obstacle: checkShape(l)}
 	if n.obstacle == nil {
 		n.promising = hasPoorLoop(l)
 		n.obstacle = errGoodOrder
@@ -95,7 +96,11 @@ func checkShape(l *analysis.Loop) error {
 		}
 	}
 	for v := range l.Instrs() {
-		if !mayInterleave(v) {
+		switch {
+		case mayInterleave(v):
+		case v.Op() == ir.Load || v.Op() == ir.Store:
+			return fmt.Errorf("it holds a volatile or atomic %s", v.Op())
+		default:
 			return fmt.Errorf("it holds a %s that must keep its place", v.Op())
 		}
 	}

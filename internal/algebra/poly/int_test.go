@@ -1,9 +1,9 @@
 package poly
 
 import (
-"math/big"
-"math/rand/v2"
-"testing"
+	"math/big"
+	"math/rand/v2"
+	"testing"
 )
 
 func TestIntAgainstBig(t *testing.T) {

@@ -15,7 +15,7 @@ entry:
   br label %outer
 outer:
   %j = phi i64 [ 0, %entry ], [ %j.next, %latch ]
-  br label %inner ; want "interchanged it with loop %inner"
+  br label %inner
 inner:
   %i = phi i64 [ 0, %outer ], [ %i.next, %inner ]
   %sum = phi float [ 0.0, %outer ], [ %more, %inner ]
@@ -30,7 +30,7 @@ latch:
   store float %more, ptr %q
   %j.next = add nsw i64 %j, 1
   %go = icmp slt i64 %j.next, %n
-  br i1 %go, label %outer, label %done
+  br i1 %go, label %outer, label %done ; want "interchanged it with loop %inner"
 done:
   ret void
 }

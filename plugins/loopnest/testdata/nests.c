@@ -36,7 +36,7 @@ NEST(pragma) {
 }
 // one way out
 NEST(leaves_early) { FOR(j, n) FOR(k, m) { if (a[k] < 0) break; c[j] += AT(b, k, j); } return 0; }
-// load that must keep its place
+// volatile or atomic load
 NEST(volatile_load) { FOR(j, n) FOR(k, m) c[j] += ((volatile double *)b)[k * ld + j]; return 0; }
 // call that must keep its place
 NEST(calls) { FOR(j, n) { FOR(k, m) c[j] += AT(b, k, j); unknown(); } return 0; }
