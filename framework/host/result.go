@@ -64,12 +64,14 @@ func (r *Result) WriteTo(w io.Writer) (int64, error) { return r.output.WriteTo(w
 // Bytes returns a copy of the module's text.
 func (r *Result) Bytes() []byte { return r.output.Bytes() }
 
-// What passes report, with the pass's name and the source position filled in.
-type (
-	RemarkKind = pass.RemarkKind
-	Remark     = pass.Remark
-	Counter    = pass.Counter
-)
+// A RemarkKind says what a remark reports.
+type RemarkKind = pass.RemarkKind
+
+// A Remark has its source position filled in, if there is debug information.
+type Remark = pass.Remark
+
+// A Counter is summed over the module.
+type Counter = pass.Counter
 
 // The kinds of remark.
 const (
