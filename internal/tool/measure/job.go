@@ -91,6 +91,9 @@ func (j *job) inCopy(run func(dir, counts string) (*Outcome, error)) (*Outcome, 
 	return run(dir, counts)
 }
 
+// lingering is how long a program's children may go on after it has exited. Their work counts too.
+const lingering = 10 * time.Second
+
 // path is how the program is started.
 func (j *job) path() string { return "./" + filepath.ToSlash(filepath.Clean(j.Run)) }
 
@@ -103,6 +106,7 @@ func (j *job) execute(ctx context.Context, dir string, prefix, env []string) *Ou
 	stdout, stderr := newCapture(outputLimit, j.Mask), &tail{}
 	cmd := proc.Command(ctx, args[0], args[1:]...)
 	cmd.Dir = dir
+	cmd.WaitDelay = lingering
 	cmd.Env = append([]string{}, env...)
 	if len(j.Libraries) > 0 { // or the system's library of the same name might be measured
 		cmd.Env = append(cmd.Env, "LD_LIBRARY_PATH="+strings.Join(j.Libraries, ":"))

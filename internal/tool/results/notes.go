@@ -83,6 +83,7 @@ func (c *Comparison) noteSettings(base, s *Set) {
 		value := s.Config[key]
 		switch {
 		case value == base.Config[key] || value != "" && strings.Contains(s.Label, value):
+		case key == ProfileKey && strings.Contains(s.Label, key):
 		case key == StepsKey || key == RecipeKey:
 			if sameName {
 				c.note("%s differs from %s in its %s", s.Label, base.Label, key)
