@@ -84,7 +84,7 @@ func (j *job) valgrindCommand(tool, counts string) []string {
 	command := []string{
 		valgrind, "--" + tool + "-out-file=" + filepath.Join(counts, "%p-0"), // first, for the relauncher
 		"--tool=" + tool, "--log-file=" + filepath.Join(counts, "%p.log"), "-q", "--vgdb=no", "--trace-children=yes",
-		"--fair-sched=try", // or a thread that spins may keep the others from running
+		"--fair-sched=try",     // or a thread that spins may keep the others from running
 		"--vex-guest-chase=no", // or the skipped half of an a && b is counted
 	}
 	if j.Cycles {

@@ -36,7 +36,7 @@ type Archive struct {
 	anyRelease bool
 	// isCrate says that it is Debian's binary package of a crate's sources.
 	isCrate bool
-	cached     string // its path, once it is fetched
+	cached  string // its path, once it is fetched
 }
 
 func (a *Archive) name() string {
