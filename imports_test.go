@@ -21,7 +21,7 @@ var importRules = []struct {
 	{`^framework/`, `^(plugins|bench|cmd)`, "the framework knows no pass", true},
 	{`^framework/`, `^internal/(tool|testing)/`, "the framework serves no subcommand", true},
 	{`^internal/(sys|source|algebra)`, `^(framework|internal/(interp|protocol|tool))`, "it lies below the framework, and knows no IR", true},
-	{`^internal/(interp|protocol)`, `^internal/tool/`, "it serves every subcommand alike", true},
+	{`^internal/(driver|interp|protocol|prove)`, `^internal/tool/`, "it serves every subcommand alike", true},
 	{`^(cmd|bench|plugins/[^/]+$|internal/(sys|source|algebra|interp|protocol|tool))`, `^internal/testing/`, "that is for tests only", true},
 	{`^framework/(ir|analysis|transform|match|pass|passtest)$`, `grpc|protobuf|go-plugin|toml`, "the test of a pass should build quickly", true},
 	{`^plugins/[^/]+$`, `grpc|protobuf|go-plugin`, "a pass knows no driver", true},

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/source"
 	"github.com/llpass/llpass/internal/testing/testenv"
 	"github.com/llpass/llpass/internal/tool/bundled"
@@ -70,9 +70,9 @@ func BenchmarkInProcess(b *testing.B) {
 func optimise(text []byte, steps []*pass.Step) {
 	index := must(source.Index("", text))
 	must(0, index.CheckMetadata())
-	m, units := must(ir.ParseContext(index.Context(false))), make([][]byte, len(index.Funcs))
+	m, units := must(driver.ParseContext(index.Context(false))), make([][]byte, len(index.Funcs))
 	for i, unit := range index.Funcs {
-		f := must(m.ParseFunc(unit.Text))
+		f := must(driver.ParseFunc(m, unit.Text))
 		settled := map[*pass.Step]uint64{}
 		for _, step := range steps {
 			if before := f.Version(); settled[step] != before+1 {
@@ -83,7 +83,7 @@ func optimise(text []byte, steps []*pass.Step) {
 		if f.Changed() {
 			units[i] = must(f.AppendText(make([]byte, 0, len(unit.Text))))
 		}
-		f.Release()
+		driver.Release(f)
 	}
 	must(index.Commit(units))
 }

@@ -8,7 +8,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/llpass/llpass"
+	"github.com/llpass/llpass/internal/driver/link"
 	"github.com/llpass/llpass/internal/tool/scaffold"
 )
 
@@ -32,7 +32,7 @@ var newCommand = &command{
 			if *module {
 				kind = scaffold.ModulePass
 			}
-			if err := scaffold.Create(dir, name, kind, llpass.Sources()); err != nil {
+			if err := scaffold.Create(dir, name, kind, link.Sources); err != nil {
 				return err
 			}
 			_, err := fmt.Fprintf(in.stdout, "The pass is in %s. Next: %s && go test && go build\n",

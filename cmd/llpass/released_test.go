@@ -55,7 +55,7 @@ func TestReleasedNamesStay(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if len(added) > 0 {
-		t.Logf("these are new; if they are to stay for good, run go test -run Released -release here:\n%s", strings.Join(added, "\n"))
+		t.Errorf("these are new; if they are to stay for good, run go test -run Released -release here:\n%s", strings.Join(added, "\n"))
 	}
 }
 

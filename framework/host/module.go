@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/source"
 	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/sys/text"
@@ -77,7 +78,7 @@ func newModule(name string, text []byte, jobs int, fromLLVM bool) (*module, erro
 	}
 	m.context = sync.OnceValue(func() []byte { return src.Context(false) })
 	m.debugContext = sync.OnceValue(func() []byte { return src.Context(true) })
-	m.parsed = sync.OnceValues(func() (*ir.Module, error) { return ir.ParseContext(m.context()) })
+	m.parsed = sync.OnceValues(func() (*ir.Module, error) { return driver.ParseContext(m.context()) })
 	m.metadata = sync.OnceValue(src.CheckMetadata)
 	if fromLLVM {
 		m.metadata = func() error { return nil }
@@ -124,10 +125,10 @@ func (m *module) keepAll(cause error) {
 
 func (m *module) checkFunc(context *ir.Module, f *function) error {
 	original := m.source.Funcs[f.index]
-	parsed, err := context.ParseFunc(original.Text)
+	parsed, err := driver.ParseFunc(context, original.Text)
 	if err == nil {
 		f.checked, f.optnone = true, parsed.Attrs().Has("optnone")
-		parsed.Release()
+		driver.Release(parsed)
 		return nil
 	}
 	located := m.locate(err, func(offset int) int { return original.Offset + offset })
@@ -174,11 +175,11 @@ func (m *module) checkResult(f *function, text []byte) error {
 	if err != nil {
 		return err
 	}
-	parsed, err := context.ParseFunc(text)
+	parsed, err := driver.ParseFunc(context, text)
 	if err != nil {
 		return err
 	}
-	defer parsed.Release()
+	defer driver.Release(parsed)
 	if parsed.Name() != f.name {
 		return fmt.Errorf("it defines @%s", parsed.Name())
 	}
@@ -193,11 +194,11 @@ func (m *module) reprint() error {
 		if f.version > 0 || f.unsupportedAt != nil {
 			return nil
 		}
-		parsed, err := context.ParseFunc(f.text)
+		parsed, err := driver.ParseFunc(context, f.text)
 		if err != nil {
 			return err
 		}
-		defer parsed.Release()
+		defer driver.Release(parsed)
 		f.version = 1
 		f.text, err = parsed.AppendText(make([]byte, 0, len(f.text)))
 		return err

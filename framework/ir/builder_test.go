@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/driver"
 )
 
 // committed returns the module with the new text of its first function, which must read back.
@@ -15,7 +16,7 @@ func committed(t *testing.T, text string, edit func(*ir.Func)) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	read, err := f.Module().ParseFunc(unit)
+	read, err := driver.ParseFunc(f.Module(), unit)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, unit)
 	}

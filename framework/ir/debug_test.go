@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/source"
 )
 
@@ -48,11 +49,11 @@ func inContext(t *testing.T, text string, debugNodes bool) (*source.Module, *ir.
 	if err != nil {
 		t.Fatal(err)
 	}
-	context, err := ir.ParseContext(index.Context(debugNodes))
+	context, err := driver.ParseContext(index.Context(debugNodes))
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, err := context.ParseFunc(index.Funcs[0].Text)
+	f, err := driver.ParseFunc(context, index.Funcs[0].Text)
 	if err != nil {
 		t.Fatal(err)
 	}

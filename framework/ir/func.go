@@ -245,9 +245,8 @@ func (f *Func) mustOwn(v *Value) {
 	}
 }
 
-// Release hands f's memory to the next function that its module parses. Neither
-// f nor anything in it may be used afterwards. It is for drivers: a pass never calls it.
-func (f *Func) Release() {
+// release is driver.Release.
+func (f *Func) release() {
 	m, a := f.module, f.arena
 	*f = Func{}
 	a.reset()

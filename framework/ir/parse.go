@@ -40,9 +40,8 @@ func Parse(name string, text []byte) (*Module, error) {
 	return m, nil
 }
 
-// ParseContext reads a module without its bodies, as the host sends it to a
-// plugin, for [Module.ParseFunc]. It is for drivers: a pass has no need of it.
-func ParseContext(text []byte) (*Module, error) {
+// parseContext is driver.ParseContext.
+func parseContext(text []byte) (*Module, error) {
 	index, err := source.Index("", text)
 	if err != nil {
 		return nil, fromSource(err)
@@ -59,10 +58,8 @@ func ParseContext(text []byte) (*Module, error) {
 	return m, nil
 }
 
-// ParseFunc reads and verifies the body of one of m's functions, as the host sends
-// it or [Func.AppendText] prints it. The text must not change until the function
-// is released. Many calls may run at once. It is for drivers.
-func (m *Module) ParseFunc(unit []byte) (*Func, error) {
+// parseUnit is driver.ParseFunc.
+func (m *Module) parseUnit(unit []byte) (*Func, error) {
 	p := m.parser()
 	defer m.done(p)
 	f := m.newFunc(&origin{text: asString(unit)})

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/source"
 )
 
@@ -149,15 +150,15 @@ func TestUnknownSyntaxOutsideBodies(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", c.outside, err)
 		}
-		context, err := ir.ParseContext(index.Context(false))
+		context, err := driver.ParseContext(index.Context(false))
 		if err = errors.Join(err, index.CheckMetadata()); err != nil {
 			t.Errorf("%s: %v", c.outside, err)
 			continue
 		}
-		if _, err := context.ParseFunc(index.Funcs[0].Text); err != nil {
+		if _, err := driver.ParseFunc(context, index.Funcs[0].Text); err != nil {
 			t.Errorf("%s: a function that does not depend on it fails: %v", c.outside, err)
 		}
-		_, err = context.ParseFunc(index.Funcs[1].Text)
+		_, err = driver.ParseFunc(context, index.Funcs[1].Text)
 		if e, ok := errors.AsType[*ir.Error](err); !ok || !e.Unsupported {
 			t.Errorf("%s: a function that depends on it gives %v", c.outside, err)
 		}

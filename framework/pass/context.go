@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/llpass/llpass/framework/ir"
+	"github.com/llpass/llpass/internal/driver/link"
 	"github.com/llpass/llpass/internal/source"
 )
 
@@ -51,8 +52,7 @@ type Remark struct {
 	Func    string
 	Message string // holds marks from [Context.Where] until the host has replaced them
 
-	// DebugLoc is one more than the number of the !dbg node that the remark is about, or 0.
-	DebugLoc uint32
+	location uint32 // see driver.RemarkLocation
 
 	// The host gives the position in the source, if there is debug information.
 	// In a test, Line is that of the instruction in the IR, or 0 if it is new.
@@ -97,10 +97,10 @@ func (c *Context) remark(kind RemarkKind, at *ir.Value, format string, args ...a
 	r := Remark{Kind: kind, Pass: c.run.step.pass.Name, Name: cmp.Or(c.remarkName, kind.String()), Message: fmt.Sprintf(format, args...)}
 	f := c.run.fn
 	if at != nil {
-		f, r.DebugLoc, r.Line = cmp.Or(at.Func(), f), locNumber(at.DebugLoc()), at.Line()
+		f, r.location, r.Line = cmp.Or(at.Func(), f), locNumber(at.DebugLoc()), at.Line()
 	}
 	if f != nil {
-		r.Func, r.DebugLoc = f.Name(), cmp.Or(r.DebugLoc, locNumber(f.DebugLoc()))
+		r.Func, r.location = f.Name(), cmp.Or(r.location, locNumber(f.DebugLoc()))
 	}
 	c.run.result.Remarks = append(c.run.result.Remarks, r)
 }
@@ -149,3 +149,5 @@ func (c *Context) Write(text []byte) (int, error) {
 	c.run.result.Output = append(c.run.result.Output, text...)
 	return len(text), nil
 }
+
+func init() { link.RemarkLocation = func(r Remark) uint32 { return r.location } }

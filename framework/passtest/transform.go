@@ -10,6 +10,7 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/source"
 )
 
@@ -103,7 +104,7 @@ func (t *transformation) runOnFuncs(stages []stage) error {
 	if err != nil {
 		return err
 	}
-	context, err := ir.ParseContext(index.Context(slices.ContainsFunc(stages, func(s stage) bool { return s.NeedsDebugInfo })))
+	context, err := driver.ParseContext(index.Context(slices.ContainsFunc(stages, func(s stage) bool { return s.NeedsDebugInfo })))
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.name, err)
 	}
@@ -128,7 +129,7 @@ func (t *transformation) runOnFuncs(stages []stage) error {
 
 // runOnFunc returns the new text of a function that follows so many lines, or nil if it has not changed.
 func (t *transformation) runOnFunc(stages []stage, context *ir.Module, text []byte, lines int) (unit []byte, err error) {
-	f, err := context.ParseFunc(text)
+	f, err := driver.ParseFunc(context, text)
 	if err != nil {
 		return nil, err
 	}
@@ -174,11 +175,11 @@ func printUnit(f *ir.Func, context *ir.Module) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	read, err := context.ParseFunc(unit)
+	read, err := driver.ParseFunc(context, unit)
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be read back: %w", err)
 	}
-	defer read.Release()
+	defer driver.Release(read)
 	again, err := read.AppendText(nil)
 	if err == nil && !bytes.Equal(again, unit) {
 		err = fmt.Errorf("@%s prints otherwise once it is read back:\n%s", f.Name(), difference(unit, again))

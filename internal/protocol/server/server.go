@@ -15,8 +15,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/protocol/wire"
 )
 
@@ -83,7 +83,7 @@ func (s *Server) Run(stream wire.Passes_RunServer) error {
 	c := &call{stream: stream, plan: p}
 	if !p.module {
 		c.clock.begin()
-		p.context, p.contextErr = ir.ParseContext(first.Start.Context)
+		p.context, p.contextErr = driver.ParseContext(first.Start.Context)
 		c.contextTime = c.clock.end()
 	}
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
+	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/protocol/wire"
 	"github.com/llpass/llpass/internal/sys/self"
 )
@@ -130,7 +131,7 @@ func (w *worker) runFunc() error {
 	if w.contextErr != nil {
 		return readError(w.contextErr)
 	}
-	f, err := w.context.ParseFunc(w.unit.Text)
+	f, err := driver.ParseFunc(w.context, w.unit.Text)
 	w.charge(&w.times.Parse)
 	if err != nil {
 		return readError(err)
@@ -150,7 +151,7 @@ func (w *worker) runFunc() error {
 		w.texts, err = f.AppendText(slices.Grow(w.texts, len(w.unit.Text)))
 		w.result.Text = slices.Clip(w.texts[start:])
 	}
-	f.Release() // not after a failure, which may have left its storage in any state
+	driver.Release(f) // not after a failure, which may have left its storage in any state
 	w.charge(&w.times.Print)
 	return err
 }
@@ -216,7 +217,7 @@ func (w *worker) runModule() error {
 // record adds what a step said to the result.
 func (w *worker) record(s *step, said pass.Result) {
 	for _, r := range said.Remarks {
-		remark := &wire.Remark{Step: s.id, Kind: remarkKind(r), Name: r.Name, Message: []byte(r.Message), DebugLoc: r.DebugLoc}
+		remark := &wire.Remark{Step: s.id, Kind: remarkKind(r), Name: r.Name, Message: []byte(r.Message), DebugLoc: driver.RemarkLocation(r)}
 		if w.module {
 			remark.Function = []byte(r.Func)
 		}

@@ -11,7 +11,8 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/llpass/llpass"
+	_ "github.com/llpass/llpass" // sets link.Sources
+	"github.com/llpass/llpass/internal/driver/link"
 	"github.com/llpass/llpass/internal/testing/testenv"
 	"github.com/llpass/llpass/internal/tool/scaffold"
 )
@@ -30,7 +31,7 @@ func goIn(t testing.TB, dir string, args ...string) string {
 func create(t testing.TB) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "my pass")
-	if err := scaffold.Create(dir, "my-pass", scaffold.FuncPass, llpass.Sources()); err != nil {
+	if err := scaffold.Create(dir, "my-pass", scaffold.FuncPass, link.Sources); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -70,7 +71,7 @@ func TestNothingIsOverwritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, target := range []string{dir, mine} {
-		if err := scaffold.Create(target, "p", scaffold.FuncPass, llpass.Sources()); err == nil || !strings.Contains(err.Error(), target) {
+		if err := scaffold.Create(target, "p", scaffold.FuncPass, link.Sources); err == nil || !strings.Contains(err.Error(), target) {
 			t.Errorf("creating %s: got %v", target, err)
 		}
 	}
