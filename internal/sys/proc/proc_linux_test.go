@@ -113,9 +113,10 @@ func TestWhatAChildLeavesRunningEnds(t *testing.T) {
 func TestEachReturnsTheLowestError(t *testing.T) {
 	late := make(chan struct{})
 	err := Each(t.Context(), 2, 100, func(i int) error {
-		if i == 0 {
+		switch i {
+		case 0:
 			<-late
-		} else if i == 1 {
+		case 1:
 			close(late)
 		}
 		return fmt.Errorf("%d", i)
