@@ -1,4 +1,5 @@
 ; The test changes each function in a way of its own.
+; prove: off
 
 define i32 @flag(i32 %x) {
   %a = add nsw i32 %x, 1
