@@ -59,7 +59,7 @@ func (p *program) constant(t *ir.Type) *ir.Value {
 }
 
 func (p *program) emit(t *ir.Type, format string, args ...any) string {
-	name := fmt.Sprint("%v", p.body.Len())
+	name := fmt.Sprintf("%%v%d", p.body.Len())
 	fmt.Fprintf(&p.body, "%s = %s\n", name, fmt.Sprintf(format, args...))
 	p.values[t] = append(p.values[t], name)
 	return name
@@ -72,7 +72,7 @@ func (p *program) operand(t *ir.Type) string {
 	case n == 2 || !p.symbolic:
 		return p.constant(t).Ref()
 	}
-	arg, name := p.constant(t), fmt.Sprint("%p", len(p.args))
+	arg, name := p.constant(t), fmt.Sprintf("%%p%d", len(p.args))
 	p.args, p.params = append(p.args, arg), append(p.params, fmt.Sprint(t, " noundef ", name))
 	bits := ir.IntType(t.Scalar().Bits() * max(t.Len(), 1))
 	was, is := p.emit(nil, "bitcast %s %s to %s", t, name, bits), p.emit(nil, "bitcast %s to %s", arg, bits)

@@ -31,7 +31,7 @@ func (p *plan) checkProfit(minShare float64) error {
 	// A field that steers the loop or its stores is needed to bound them, whatever it saves.
 	hasWriters := p.needsTest()
 	p.fields = slices.DeleteFunc(p.fields, func(fd *field) bool {
-		return fd.saving(perTrip)*trips <= 1 && !(hasWriters && fd.steers(p.loop))
+		return fd.saving(perTrip)*trips <= 1 && (!hasWriters || !fd.steers(p.loop))
 	})
 	saving := 0.0
 	for _, fd := range p.fields {

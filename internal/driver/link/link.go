@@ -6,8 +6,10 @@ import "io/fs"
 
 // Each is set when its package is initialised.
 var (
-	ParseContext, ParseFunc, Release any // by ir
-	RemarkLocation                   any // by pass
+	ParseContext   any // by ir
+	ParseFunc      any // by ir
+	Release        any // by ir
+	RemarkLocation any // by pass
 
 	// Sources holds the Go files that plugins are built from, laid out as in
 	// this module, for llpass new to copy. The root package sets it.

@@ -146,7 +146,7 @@ func (p *pair) sameWorld(x, y *term.Term) *term.Term {
 	}
 	xIf, xThen, xElse := x.Branches()
 	yIf, yThen, yElse := y.Branches()
-	xStep, yStep := p.worlds.steps[x], p.worlds.steps[y]
+	xStep, yStep := p.steps[x], p.steps[y]
 	if xIf == nil && yIf == nil && (xStep.name != yStep.name || xStep.before == nil || yStep.before == nil) {
 		return p.False
 	}

@@ -156,7 +156,7 @@ func (p *pair) canShare(source, target *ir.Value) bool {
 func (p *pair) newRegion(size *term.Term, align int) *region {
 	r := &region{number: len(p.allRegions)}
 	r.object = p.newObject(firstRegionBlock+r.number, size, align)
-	r.object.region = r
+	r.region = r
 	p.allRegions = append(p.allRegions, r)
 	return r
 }

@@ -69,7 +69,9 @@ func ReadCompiled(log string) ([]Compiled, error) {
 			all = append(all, c)
 		}
 	}
-	slices.SortFunc(all, func(a, b Compiled) int { return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Object, b.Object)) })
+	slices.SortFunc(all, func(a, b Compiled) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Object, b.Object))
+	})
 	return slices.Compact(all), nil
 }
 
