@@ -16,8 +16,8 @@
 // in wrapping arithmetic, and an ordering moves to it only where ranges show no wrap.
 //
 // It belongs in the after stage, as LLVM's optimiser needs the recurrences. It leaves alone
-// counted loops, small ones whose counters die with them, and those
-// that multiply a counter, where strength reduction earns its name.
+// counted loops, small ones whose counters die with them, those with just full-width indices
+// and one pointer, and those that multiply a counter, where strength reduction earns its name.
 package counters
 
 import (
@@ -38,6 +38,9 @@ var Pass = &pass.Pass{
 	Options: []pass.Option{smallLoop},
 	Func:    run,
 }
+
+// mostValues bounds the expressions in a loop's counters that are followed.
+const mostValues = 64
 
 // A counter is a phi of a loop's header that each trip moves by the same amount.
 type counter struct {
@@ -99,16 +102,53 @@ func isStepped(v, phi *ir.Value, l *analysis.Loop) bool {
 }
 
 func paysToPin(l *analysis.Loop, counters []*counter, small int) bool {
-	if l.IsCounted() {
+	if l.IsCounted() || !invitesMoreCounters(counters) {
 		return false
 	}
 	isNeededAfter, isMultiplied := survey(l, counters)
 	return !isMultiplied && (isNeededAfter || isLarger(l, small))
 }
 
+// invitesMoreCounters reports whether strength reduction is apt to add to the counters: it steps one
+// for each width that is needed, and an index for several pointers. It does well by the rest, where
+// it folds offsets into addresses and merges an index with its pointer.
+func invitesMoreCounters(counters []*counter) bool {
+	pointers := 0
+	for _, k := range counters {
+		if k.phi.Type().IsPointer() {
+			pointers++
+		} else if k.isNeededNarrow() {
+			return true
+		}
+	}
+	return pointers > 1
+}
+
+// isNeededNarrow reports whether an integer counter is narrower than an address, or is truncated
+// in or after its loop.
+func (k *counter) isNeededNarrow() bool {
+	layout := k.phi.Func().Layout()
+	if k.phi.Type().Bits() < layout.IndexType(ir.Ptr).Bits() {
+		return true
+	}
+	values := []*ir.Value{k.phi}
+	for i := 0; i < len(values); i++ {
+		for use := range values[i].Uses() {
+			switch v := use.User; v.Op() {
+			case ir.Trunc:
+				return true
+			case ir.Phi, ir.Add, ir.Sub:
+				if len(values) < mostValues && !slices.Contains(values, v) {
+					values = append(values, v)
+				}
+			}
+		}
+	}
+	return false
+}
+
 // survey follows the counters through the expressions that strength reduction rewrites.
 func survey(l *analysis.Loop, counters []*counter) (isNeededAfter, isMultiplied bool) {
-	const mostValues = 64
 	var values []*ir.Value
 	for _, k := range counters {
 		values = append(values, k.phi)

@@ -178,6 +178,8 @@ func (t *threader) threadValues(branch *ir.Value, s *shadow) *refusal {
 		return &refusal{nameOptSize, "threading copies code, and the function is optimised for size; drop optsize and minsize to allow it"}
 	case t.isCold[branch]:
 		return &refusal{nameNotProfitable, "threading copies code, and the dispatch is cold"}
+	case m.isCarried && t.flow.isOffPath(m.dispatches):
+		return &refusal{nameNotProfitable, "threading copies the loop, and few of its trips reach the dispatch"}
 	}
 
 	// A select that leads to no threaded state is better left a select, so a second try leaves those out.

@@ -19,6 +19,7 @@ type site struct {
 	depth    int32 // of the loops around the block
 	isHeader bool  // an edge comes back to it
 	runs     float64
+	perTrip  float64   // its runs for each trip of the innermost loop around it
 	shares   []float64 // of its edges
 }
 
@@ -38,6 +39,10 @@ func newFlow(f *ir.Func) *flow {
 		here := fl.at(b)
 		here.depth = int32(loops.Of(b).Depth())
 		here.runs = min(max(freq.Of(b), leastRuns), mostRuns)
+		here.perTrip = 1
+		if l := loops.Of(b); l != nil && freq.Of(l.Header()) > 0 {
+			here.perTrip = freq.Of(b) / freq.Of(l.Header())
+		}
 		for i := range b.NumSuccs() {
 			here.shares = append(here.shares, freq.Probability(b.Out(i)))
 			if dom.Rank(b.Succ(i)) <= dom.Rank(b) {
@@ -89,6 +94,17 @@ func (fl *flow) shares(b *ir.Block) []float64 {
 		return known
 	}
 	return slices.Repeat([]float64{1 / float64(b.NumSuccs())}, b.NumSuccs()) // threading has given it another terminator
+}
+
+// isOffPath reports whether most trips of their loop reach none of the dispatches. Those
+// trips would be copied for each state, and save nothing.
+func (fl *flow) isOffPath(dispatches []*ir.Value) bool {
+	const leastPerTrip = 0.2
+	perTrip := 0.0
+	for _, v := range dispatches {
+		perTrip += fl.at(v.Block()).perTrip
+	}
+	return perTrip < leastPerTrip
 }
 
 // entersLoop reports whether e comes into a loop from outside.

@@ -177,7 +177,32 @@ func (x *explorer) explore(edges []ir.Edge) *tail {
 			idle = 0
 		}
 	}
+	if len(steps) > 0 && makesInnerLoop(first, loop) {
+		return nil
+	}
 	return trim(edges, steps, price)
+}
+
+// makesInnerLoop reports whether a tail's first step is l's latch, goes straight back to the header
+// and brings a variable back unchanged. LLVM makes an inner loop of such a back edge, however
+// rare it is, and the other paths pay for entering that.
+func makesInnerLoop(first *step, l *analysis.Loop) bool {
+	latch := first.block
+	if latch != l.Latch() {
+		return false
+	}
+	for i := range latch.NumSuccs() {
+		if goesBack := latch.Succ(i) == l.Header(); goesBack == slices.Contains(first.impossible, i) {
+			return false
+		}
+	}
+	for phi := range l.Header().Phis() {
+		next := phi.Incoming(latch)
+		if next.Op() == ir.Phi && next.Block() == latch && first.in[0].edge.Input(next) == phi {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *step) arrive(path analysis.Path, a arrival) {
