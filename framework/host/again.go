@@ -2,13 +2,12 @@ package host
 
 import (
 	"context"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
 // Flags returns the flags with which the llpass command runs the same plugins
@@ -21,8 +20,8 @@ func (o Options) Flags() []string {
 		}
 	}
 	for _, plugin := range o.Plugins {
-		if isFile(plugin) { // and no name on PATH
-			plugin = absolute(plugin)
+		if files.IsRegular(plugin) { // and no name on PATH
+			plugin = files.Absolute(plugin)
 		}
 		flags = append(flags, "-load-pass-plugin="+plugin)
 	}
@@ -52,26 +51,14 @@ func (h *Host) Programs(ctx context.Context, steps []pipeline.Step) ([]string, e
 			continue
 		}
 		if path, err := exec.LookPath(info.Command[0]); err == nil {
-			programs = append(programs, absolute(path))
+			programs = append(programs, files.Absolute(path))
 		}
 		for _, arg := range info.Command[1:] {
-			if isFile(arg) {
-				programs = append(programs, absolute(arg))
+			if files.IsRegular(arg) {
+				programs = append(programs, files.Absolute(arg))
 			}
 		}
 	}
 	slices.Sort(programs)
 	return slices.Compact(programs), nil
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
 }

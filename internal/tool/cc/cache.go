@@ -26,7 +26,7 @@ func openCache() (cache, error) {
 			return cache(dir), nil
 		}
 	}
-	dir := absolute(filepath.Join(os.TempDir(), fmt.Sprint("llpass-builds-", os.Getuid())))
+	dir := files.Absolute(filepath.Join(os.TempDir(), fmt.Sprint("llpass-builds-", os.Getuid())))
 	if err := files.MakePrivateDir(dir); err != nil {
 		return "", fmt.Errorf("there is no place for the compiler's hook: %w; set XDG_CACHE_HOME to a folder of yours", err)
 	}
@@ -76,18 +76,6 @@ func stamp(path string) string {
 		return path
 	}
 	return fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano())
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }
 
 // link makes path a symbolic link to target, unless another process has just done so.

@@ -3,6 +3,8 @@ package cc
 import (
 	"context"
 	"strings"
+
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
 // wrapperSuffix ends the name of a link to llpass that wraps rustc. A script would
@@ -37,7 +39,7 @@ func (l *Launcher) RustcWrapper(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if len(p.Plugins) > 0 { // cargo runs rustc in each package's folder, and a plugin's arguments may be relative paths
-		p.Dir = absolute(".")
+		p.Dir = files.Absolute(".")
 	}
 	cache, err := openCache()
 	if err != nil {

@@ -19,7 +19,7 @@ func configuredWrapper(args []string) string {
 	}
 	for _, value := range slices.Backward(configArgs(args)) {
 		wrapper, ok := wrapperInFile(value)
-		if !isFile(value) {
+		if !files.IsRegular(value) {
 			wrapper, ok = wrapperIn([]byte(value), ".")
 		}
 		if ok {
@@ -31,7 +31,7 @@ func configuredWrapper(args []string) string {
 	}
 	for _, dir := range cargoConfigDirs() {
 		path := filepath.Join(dir, "config")
-		if !isFile(path) {
+		if !files.IsRegular(path) {
 			path += ".toml"
 		}
 		if wrapper, ok := wrapperInFile(path); ok {
@@ -59,7 +59,7 @@ func configArgs(args []string) []string {
 
 // cargoConfigDirs returns the folders of cargo's configuration, the one that wins first.
 func cargoConfigDirs() []string {
-	dir, err := filepath.EvalSymlinks(absolute("."))
+	dir, err := filepath.EvalSymlinks(files.Absolute("."))
 	var dirs []string
 	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {
 		dirs = append(dirs, filepath.Join(dir, ".cargo"))
@@ -73,7 +73,7 @@ func wrapperInFile(path string) (wrapper string, ok bool) {
 	if err != nil {
 		return "", false
 	}
-	return wrapperIn(text, filepath.Dir(filepath.Dir(absolute(path))))
+	return wrapperIn(text, filepath.Dir(filepath.Dir(files.Absolute(path))))
 }
 
 // wrapperIn reads a configuration whose relative paths start from root.
@@ -89,5 +89,5 @@ func programIn(root, program string) string {
 	if filepath.IsAbs(program) || !strings.Contains(program, "/") {
 		return program
 	}
-	return absolute(filepath.Join(root, program))
+	return files.Absolute(filepath.Join(root, program))
 }

@@ -146,7 +146,7 @@ func ownFlags(gap, word string) *regexp.Regexp {
 func (l *Launcher) dependencyFlags(p *plan, cache cache) ([]string, error) {
 	paths := p.programs()
 	if l.ConfigFile != "" {
-		paths = append(paths, absolute(l.ConfigFile))
+		paths = append(paths, files.Absolute(l.ConfigFile))
 	}
 	var flags []string
 	for _, path := range paths {
@@ -171,7 +171,7 @@ func confusesMake(path string) bool {
 
 // tidyDatabaseEntry makes the command in a file of -MJ the user's own.
 func tidyDatabaseEntry(path string) error {
-	if !isFile(path) {
+	if !files.IsRegular(path) {
 		return nil
 	}
 	entry, err := files.Read(path, maxSideFile)

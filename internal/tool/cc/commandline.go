@@ -71,7 +71,7 @@ func expandResponseFiles(args []string, depth int) []string {
 			path, named = strings.CutPrefix(arg, "--config=")
 		}
 		named = named || i > 0 && args[i-1] == "--config"
-		if !named || depth == maxDepth || !isFile(path) {
+		if !named || depth == maxDepth || !files.IsRegular(path) {
 			all = append(all, arg)
 			continue
 		}

@@ -101,7 +101,7 @@ func resolve(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(absolute(path))
+	return filepath.EvalSymlinks(files.Absolute(path))
 }
 
 func isScript(path string) bool {

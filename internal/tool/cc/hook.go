@@ -27,7 +27,7 @@ const oldestLLVM = 14
 // and builds it on first use. A failure is not remembered, as it may pass.
 func (c *compiler) hook(ctx context.Context, cache cache, llpass string) (string, error) {
 	path := cache.path("hook-" + digest(c.identity, hookSourceDigest()) + ".so")
-	if isFile(path) {
+	if files.IsRegular(path) {
 		return path, nil
 	}
 	err := c.makeHook(ctx, cache, llpass, path)
@@ -66,7 +66,7 @@ func (c *compiler) makeHook(ctx context.Context, cache cache, llpass, path strin
 		return err
 	}
 	defer unlock()
-	if isFile(path) { // another job of the build has made it
+	if files.IsRegular(path) { // another job of the build has made it
 		return nil
 	}
 	dir, remove, err := proc.ScratchIn(string(cache)) // the temporary folder may forbid running code
@@ -126,12 +126,12 @@ func (p *plan) install(stem string) (string, error) {
 		return "", err
 	}
 	path := stem + ".so"
-	if settings := path + ".settings"; !isFile(settings) {
+	if settings := path + ".settings"; !files.IsRegular(settings) {
 		if err := files.WriteBytes(settings, p.hookSettings(stem)); err != nil {
 			return "", err
 		}
 	}
-	if isFile(path) {
+	if files.IsRegular(path) {
 		return path, nil
 	}
 	hook, err := os.ReadFile(p.Hook)

@@ -65,7 +65,7 @@ func ReadCompiled(log string) ([]Compiled, error) {
 		if err := lines.Decode(&c); err != nil {
 			return nil, err
 		}
-		if isFile(c.Path) && !strings.Contains(c.Source, "CMakeFiles/") {
+		if files.IsRegular(c.Path) && !strings.Contains(c.Source, "CMakeFiles/") {
 			all = append(all, c)
 		}
 	}
@@ -77,7 +77,7 @@ func ReadCompiled(log string) ([]Compiled, error) {
 
 // reuseOr writes the outputs of a command for one source from the store, or else calls compile and keeps them.
 func (s *objectStore) reuseOr(ctx context.Context, compile func() error, line *commandLine, p pipeline.Pipeline, use objectUse) error {
-	source := absolute(line.args[line.sources()[0]])
+	source := files.Absolute(line.args[line.sources()[0]])
 	outputs := line.outputs()
 	sum, err := files.SHA256(source)
 	if err != nil || outputs == nil {
@@ -91,7 +91,7 @@ func (s *objectStore) reuseOr(ctx context.Context, compile func() error, line *c
 	defer unlock()
 
 	kept := []string{stem + ".o", stem + ".d"}[:len(outputs)]
-	if isFile(kept[len(kept)-1]) {
+	if files.IsRegular(kept[len(kept)-1]) {
 		err = copyEach(outputs, kept, s.mask(), s.root)
 	} else if err = compile(); err == nil {
 		err = copyEach(kept, outputs, s.root, s.mask())
@@ -107,7 +107,7 @@ func (s *objectStore) reuseOr(ctx context.Context, compile func() error, line *c
 func (s *objectStore) mask() string { return "/" + strings.Repeat("\x01", len(s.root)-1) }
 
 func (s *objectStore) key(sourceSum string, line *commandLine, p pipeline.Pipeline, use objectUse) string {
-	words := []string{sourceSum, absolute(".")}
+	words := []string{sourceSum, files.Absolute(".")}
 	for i, word := range line.words {
 		if i == 0 || line.words[i-1] != "-o" {
 			words = append(words, word)

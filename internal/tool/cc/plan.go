@@ -69,14 +69,14 @@ func (l *Launcher) newPlan() (*plan, error) {
 	p.Host.Config, p.Host.PluginOutput = nil, nil
 	p.Host.Plugins = slices.Clone(p.Host.Plugins)
 	for i, path := range p.Host.Plugins {
-		if isFile(path) {
-			p.Host.Plugins[i] = absolute(path)
+		if files.IsRegular(path) {
+			p.Host.Plugins[i] = files.Absolute(path)
 		}
 	}
 	if dir := p.Host.ReproducerDir; dir == os.TempDir() {
 		p.Host.ReproducerDir, p.ReproduceInTemp = "", true
 	} else if dir != "" {
-		p.Host.ReproducerDir = absolute(dir)
+		p.Host.ReproducerDir = files.Absolute(dir)
 	}
 	for _, program := range p.programs() {
 		p.Stamps = append(p.Stamps, stamp(program))
@@ -87,7 +87,7 @@ func (l *Launcher) newPlan() (*plan, error) {
 	}
 	settings := *l.Inspect
 	if settings.RemarksFile != "" {
-		p.RemarksFile, settings.RemarksFile = absolute(settings.RemarksFile), ""
+		p.RemarksFile, settings.RemarksFile = files.Absolute(settings.RemarksFile), ""
 	}
 	var err error
 	p.Inspect, err = json.Marshal(settings)
@@ -111,15 +111,15 @@ func (p *plan) programs() []string {
 	for _, plugin := range p.Plugins {
 		commands = append(commands, plugin.Command)
 		for _, arg := range plugin.Args {
-			if isFile(arg) { // as a script is
-				paths = append(paths, absolute(arg))
+			if files.IsRegular(arg) { // as a script is
+				paths = append(paths, files.Absolute(arg))
 			}
 		}
 	}
 	slices.Sort(commands)
 	for _, command := range slices.Compact(commands) {
 		if path, err := exec.LookPath(command); err == nil {
-			paths = append(paths, absolute(path))
+			paths = append(paths, files.Absolute(path))
 		}
 	}
 	slices.Sort(paths)

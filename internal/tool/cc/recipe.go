@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
 // fatObjectsSince is the first clang whose objects can hold both machine code and bitcode.
@@ -43,7 +44,7 @@ func (l *Launcher) pipelineFor(source string) pipeline.Pipeline {
 	if len(l.Pipeline.Recipe.Files) == 0 {
 		return l.Pipeline
 	}
-	return l.Pipeline.ForFile(absolute(source))
+	return l.Pipeline.ForFile(files.Absolute(source))
 }
 
 // An objectUse says who will link the object that a command makes.
@@ -82,7 +83,7 @@ func checkRecipe(ctx context.Context, r pipeline.Recipe, line *commandLine) erro
 		return fmt.Errorf("the pipeline has flags for clang, which %v is not", c)
 	case r.LTO != "" && c.major < fatObjectsSince:
 		return fmt.Errorf("the pipeline's lto needs clang %d or later, whose objects other tools can link too; %v is clang %d", fatObjectsSince, c, c.major)
-	case r.Profile != "" && !isFile(r.Profile):
+	case r.Profile != "" && !files.IsRegular(r.Profile):
 		return fmt.Errorf("the pipeline's profile %s is missing; keep it beside the file that names it", r.Profile)
 	}
 	return nil

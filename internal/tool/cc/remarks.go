@@ -30,7 +30,7 @@ func (s *server) saveRemarks(module, yaml []byte) error {
 	}
 	defer unlock()
 	var old []byte
-	if isFile(s.RemarksFile) {
+	if files.IsRegular(s.RemarksFile) {
 		if old, err = files.Read(s.RemarksFile, maxSideFile); err != nil {
 			return err
 		}

@@ -14,11 +14,10 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/tool/cc"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
-
-// rootVariable tells a build's tools which folder is the copy of the project.
-const rootVariable = "LLPASS_BUILD_ROOT"
 
 // buildExecutable builds a program with its compiler or its build command, which runs after prefix.
 func (m *Meter) buildExecutable(ctx context.Context, b *Build, v Variant, prefix []string) error {
@@ -55,7 +54,7 @@ func (m *Meter) buildExecutable(ctx context.Context, b *Build, v Variant, prefix
 	if err != nil {
 		return err
 	}
-	env = append(env, usedVariable+"="+used, rootVariable+"="+absolute(dir))
+	env = append(env, usedVariable+"="+used, cc.RootVariable+"="+files.Absolute(dir))
 	if m.Jobs() > 0 { // -j is spent on whole builds
 		env = append(env, "CARGO_BUILD_JOBS=1", "CMAKE_BUILD_PARALLEL_LEVEL=1", "MAKEFLAGS=")
 	}
@@ -151,13 +150,13 @@ func sourceScript(l *launcher, v Variant, p *suite.Program, output string) (stri
 		return "", err
 	}
 	if lang != suite.Rust {
-		return shellescape.QuoteCommand(slices.Concat([]string{compiler, "-w", "-O2", absolute(p.File)}, p.Flags, []string{"-lm", "-o", output})), nil
+		return shellescape.QuoteCommand(slices.Concat([]string{compiler, "-w", "-O2", files.Absolute(p.File)}, p.Flags, []string{"-lm", "-o", output})), nil
 	}
 	flags, bare, err := rustFlags(p)
 	if err != nil {
 		return "", err
 	}
-	rustc := slices.Concat([]string{compiler, absolute(p.File), "-Ccodegen-units=1", "-Cstrip=debuginfo"}, flags)
+	rustc := slices.Concat([]string{compiler, files.Absolute(p.File), "-Ccodegen-units=1", "-Cstrip=debuginfo"}, flags)
 	if !bare {
 		return shellescape.QuoteCommand(append(rustc, "-o", output)), nil
 	}

@@ -104,7 +104,7 @@ func (m *Meter) parallel(ctx context.Context, jobs []*job, outcomes []*Outcome, 
 	defer os.RemoveAll(filepath.Dir(input.Name()))
 	defer input.Close()
 
-	args := []string{"--plain", "--sshloginfile", absolute(m.options.Hosts), "--pipe", "-N1", "--block", strconv.FormatInt(longest+1, 10), "--retries", "3"}
+	args := []string{"--plain", "--sshloginfile", files.Absolute(m.options.Hosts), "--pipe", "-N1", "--block", strconv.FormatInt(longest+1, 10), "--retries", "3"}
 	if dropDead {
 		args = append(args, "--filter-hosts")
 	}
@@ -140,7 +140,7 @@ func (m *Meter) parallel(ctx context.Context, jobs []*job, outcomes []*Outcome, 
 func (m *Meter) workerCommand() string {
 	path := "llpass"
 	if found, err := exec.LookPath(m.options.Llpass); err == nil {
-		path = absolute(found)
+		path = files.Absolute(found)
 	}
 	var spelt strings.Builder
 	for _, c := range []byte(path) {

@@ -12,6 +12,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/llpass/llpass/framework/pipeline"
+	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/tool/cc"
 	"github.com/llpass/llpass/internal/tool/suite"
 )
@@ -119,7 +120,7 @@ func (v Variant) cFlags(compiler string) []string {
 		flags = append(flags, "-fprofile-generate")
 	}
 	if v.Profile != "" {
-		flags = append(flags, "-fprofile-use="+absolute(v.Profile))
+		flags = append(flags, "-fprofile-use="+files.Absolute(v.Profile))
 	}
 	if len(flags) == 0 || !strings.Contains(filepath.Base(compiler), "clang") {
 		return flags
@@ -149,7 +150,7 @@ func (v Variant) rustFlags() []string {
 		flags = append(flags, "-Cprofile-generate")
 	}
 	if v.Profile != "" {
-		flags = append(flags, "-Cprofile-use="+absolute(v.Profile))
+		flags = append(flags, "-Cprofile-use="+files.Absolute(v.Profile))
 	}
 	return flags
 }

@@ -110,7 +110,7 @@ func (m *Meter) rustModule(ctx context.Context, p *suite.Program) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	flags = append(flags, "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir,link", "--out-dir="+dir, absolute(p.File))
+	flags = append(flags, "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir,link", "--out-dir="+dir, files.Absolute(p.File))
 	if _, err := runTool(m.command(ctx, p.Dir, rustc, flags...)); err != nil {
 		return nil, err
 	}
@@ -165,6 +165,6 @@ func (m *Meter) frontEnd(ctx context.Context, p *suite.Program) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	args := slices.Concat([]string{"-O2"}, p.Flags, []string{"-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", absolute(p.File)})
+	args := slices.Concat([]string{"-O2"}, p.Flags, []string{"-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", files.Absolute(p.File)})
 	return runTool(m.command(ctx, p.Dir, clang, args...))
 }

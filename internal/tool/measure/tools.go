@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
 	"github.com/llpass/llpass/internal/sys/proc"
 	"github.com/llpass/llpass/internal/tool/suite"
@@ -38,7 +39,7 @@ func (v Variant) compiler(lang suite.Language) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the compiler %q is missing", wanted)
 	}
-	return absolute(path), nil
+	return files.Absolute(path), nil
 }
 
 func (v Variant) namesRustc() bool { return strings.HasPrefix(filepath.Base(v.Compiler), "rustc") }
@@ -97,11 +98,4 @@ func runTool(cmd *proc.Cmd) ([]byte, error) {
 		return nil, fmt.Errorf("%s failed (%w)%s", filepath.Base(cmd.Args[0]), err, indented(said.Bytes()))
 	}
 	return out.Bytes(), nil
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
 }
