@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/interp/refine"
@@ -136,10 +137,12 @@ func (r *run) fitsInteger(t *ir.Type, x *term.Term, width int, isSigned bool) *t
 }
 
 // roundings are the intrinsics that are one operation of IEEE 754.
-var roundings = map[string]term.FloatOp{
-	"sqrt": term.Sqrt, "floor": term.Floor, "ceil": term.Ceil, "trunc": term.Trunc, "round": term.Round,
-	"roundeven": term.RoundEven, "rint": term.RoundEven, "nearbyint": term.RoundEven, "fma": term.FMA,
-}
+var roundings = sync.OnceValue(func() map[string]term.FloatOp {
+	return map[string]term.FloatOp{
+		"sqrt": term.Sqrt, "floor": term.Floor, "ceil": term.Ceil, "trunc": term.Trunc, "round": term.Round,
+		"roundeven": term.RoundEven, "rint": term.RoundEven, "nearbyint": term.RoundEven, "fma": term.FMA,
+	}
+})
 
 // floatIntrinsic returns one lane of llvm.NAME, whose first argument is a t.
 func (r *run) floatIntrinsic(name string, t *ir.Type, args []*term.Term) *term.Term {
@@ -163,7 +166,7 @@ func (r *run) floatIntrinsic(name string, t *ir.Type, args []*term.Term) *term.T
 		takesX = r.Ite(r.And(r.isIn(t, x, zeros), r.isIn(t, y, zeros)), r.choose(rounding, "zero", takesX), takesX)
 		return r.Ite(r.Or(r.isIn(t, y, nans), r.Unless(takesX, r.isIn(t, x, nans))), x, y)
 	}
-	return r.floatOp(roundings[name], t, t, args...)
+	return r.floatOp(roundings()[name], t, t, args...)
 }
 
 // applyFastMath returns the result of v as its flags leave it, given the operands that they speak of.

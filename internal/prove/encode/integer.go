@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"math/bits"
 	"strings"
+	"sync"
 
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/internal/prove/term"
@@ -35,7 +36,7 @@ func (p *pair) arithmetic(op ir.Op, flags ir.Flags, x, y *term.Term) (result, wr
 	return result, wrong
 }
 
-var binaries = map[ir.Op]func(b *term.Builder, x, y *term.Term) *term.Term{
+var binaries = [...]func(b *term.Builder, x, y *term.Term) *term.Term{
 	ir.Add: (*term.Builder).Add, ir.Sub: (*term.Builder).Sub, ir.Mul: (*term.Builder).Mul,
 	ir.UDiv: (*term.Builder).UDiv, ir.SDiv: (*term.Builder).SDiv, ir.URem: (*term.Builder).URem, ir.SRem: (*term.Builder).SRem,
 	ir.Shl: (*term.Builder).Shl, ir.LShr: (*term.Builder).LShr, ir.AShr: (*term.Builder).AShr,
@@ -156,7 +157,9 @@ func (p *pair) resize(op ir.Op, flags ir.Flags, x *term.Term, width int) (result
 }
 
 // integerOps are the operations that the names of intrinsics spell.
-var integerOps = map[string]ir.Op{"add": ir.Add, "sub": ir.Sub, "mul": ir.Mul, "shl": ir.Shl, "and": ir.And, "or": ir.Or, "xor": ir.Xor}
+var integerOps = sync.OnceValue(func() map[string]ir.Op {
+	return map[string]ir.Op{"add": ir.Add, "sub": ir.Sub, "mul": ir.Mul, "shl": ir.Shl, "and": ir.And, "or": ir.Or, "xor": ir.Xor}
+})
 
 // integerIntrinsic returns one lane of llvm.NAME, which is of some width, and whether it makes poison.
 func (p *pair) integerIntrinsic(name string, width int, args []*term.Term) (result, wrong *term.Term) {
@@ -186,7 +189,7 @@ func (p *pair) integerIntrinsic(name string, width int, args []*term.Term) (resu
 		}
 		return p.Extract(p.LShr(both, amount), 0, width), p.False
 	}
-	return p.saturate(integerOps[strings.TrimSuffix(name[1:], ".sat")], x, args[1], isSigned)
+	return p.saturate(integerOps()[strings.TrimSuffix(name[1:], ".sat")], x, args[1], isSigned)
 }
 
 func (p *pair) saturate(op ir.Op, x, y *term.Term, isSigned bool) (result, wrong *term.Term) {

@@ -26,38 +26,46 @@ type signature struct {
 	operands int
 }
 
-var intrinsics = func() map[string]signature {
-	all := map[string]signature{}
-	for names, s := range map[string]signature{
-		"ctpop bswap bitreverse": {onIntegers, 1},
-		"smax smin umax umin scmp ucmp abs ctlz cttz sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat": {onIntegers, 2},
-		"fshl fshr": {onIntegers, 3},
-		"fabs sqrt floor ceil trunc round roundeven rint nearbyint": {onFloats, 1},
-		"copysign is.fpclass minnum maxnum minimum maximum":         {onFloats, 2},
-		"fma fmuladd":                  {onFloats, 3},
-		"threadlocal.address ssa.copy": {identity, 1},
-		"expect":                       {identity, 2},
-		"expect.with.probability":      {identity, 3},
-		"donothing":                    {special, 0},
-		"ptrmask":                      {special, 2},
-		"assume is.constant experimental.noalias.scope.decl": {special, 1},
-	} {
-		for name := range strings.FieldsSeq(names) {
-			all[name] = s
-		}
+func signatureOf(name string) signature {
+	switch name {
+	case "ctpop", "bswap", "bitreverse":
+		return signature{onIntegers, 1}
+	case "smax", "smin", "umax", "umin", "scmp", "ucmp", "abs", "ctlz", "cttz",
+		"sadd.sat", "uadd.sat", "ssub.sat", "usub.sat", "sshl.sat", "ushl.sat":
+		return signature{onIntegers, 2}
+	case "fshl", "fshr":
+		return signature{onIntegers, 3}
+	case "fabs", "sqrt", "floor", "ceil", "trunc", "round", "roundeven", "rint", "nearbyint":
+		return signature{onFloats, 1}
+	case "copysign", "is.fpclass", "minnum", "maxnum", "minimum", "maximum":
+		return signature{onFloats, 2}
+	case "fma", "fmuladd":
+		return signature{onFloats, 3}
+	case "sadd.with.overflow", "ssub.with.overflow", "smul.with.overflow",
+		"uadd.with.overflow", "usub.with.overflow", "umul.with.overflow":
+		return signature{withOverflow, 2}
+	case "vector.reduce.add", "vector.reduce.mul", "vector.reduce.and", "vector.reduce.or", "vector.reduce.xor",
+		"vector.reduce.smax", "vector.reduce.smin", "vector.reduce.umax", "vector.reduce.umin":
+		return signature{reduction, 1}
+	case "threadlocal.address", "ssa.copy":
+		return signature{identity, 1}
+	case "expect":
+		return signature{identity, 2}
+	case "expect.with.probability":
+		return signature{identity, 3}
+	case "donothing":
+		return signature{special, 0}
+	case "assume", "is.constant", "experimental.noalias.scope.decl":
+		return signature{special, 1}
+	case "ptrmask":
+		return signature{special, 2}
 	}
-	for name := range strings.FieldsSeq("sadd uadd ssub usub smul umul") {
-		all[name+".with.overflow"] = signature{withOverflow, 2}
-	}
-	for name := range strings.FieldsSeq("add mul and or xor smax smin umax umin") {
-		all["vector.reduce."+name] = signature{reduction, 1}
-	}
-	return all
-}()
+	return signature{}
+}
 
 func intrinsicOf(v *ir.Value) (name string, kind intrinsicKind) {
 	name = strings.TrimPrefix(v.Intrinsic(), "llvm.")
-	s := intrinsics[name]
+	s := signatureOf(name)
 	if s.kind == notComputed || s.operands != v.NumCallArgs() || v.Op() != ir.Call || v.HasBundles() && name != "assume" {
 		return name, notComputed
 	}
@@ -95,7 +103,7 @@ func (r *run) intrinsic(v *ir.Value, args []value) value {
 			return lane{bits: r.floatIntrinsic(name, v.Arg(0).Type().Scalar(), bitsOf(operands)), poison: r.poisonOf(operands)}
 		})
 	case withOverflow:
-		op := integerOps[name[1:4]]
+		op := integerOps()[name[1:4]]
 		results := eachLane(len(args[0]), args, func(x []lane) lane {
 			return lane{bits: r.binary(op, x[0].bits, x[1].bits), poison: r.poisonOf(x)}
 		})
@@ -115,7 +123,7 @@ func (p *pair) reduce(name string, lanes []*term.Term) *term.Term {
 	for len(lanes) > 1 {
 		half := (len(lanes) + 1) / 2
 		for i, upper := range lanes[half:] {
-			if op, ok := integerOps[name]; ok {
+			if op, ok := integerOps()[name]; ok {
 				lanes[i] = p.binary(op, lanes[i], upper)
 			} else {
 				lanes[i], _ = p.integerIntrinsic(name, upper.Width(), []*term.Term{lanes[i], upper})

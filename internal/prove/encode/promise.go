@@ -24,8 +24,10 @@ func (r *run) promise(what, detail string, operands ...*term.Term) {
 }
 
 // hintKinds are the kinds of metadata that promise nothing, and !llvm.loop.
-var hintKinds = strings.Fields(`dbg prof llvm.loop srcloc nosanitize annotation unpredictable nontemporal heapallocsite
-	DIAssignID make.implicit irr_loop misexpect pcsections memprof callsite`)
+var hintKinds = []string{
+	"dbg", "prof", "llvm.loop", "srcloc", "nosanitize", "annotation", "unpredictable", "nontemporal", "heapallocsite",
+	"DIAssignID", "make.implicit", "irr_loop", "misexpect", "pcsections", "memprof", "callsite",
+}
 
 func (r *run) promiseMetadata(v *ir.Value) {
 	for kind, m := range v.Metas() {
@@ -115,12 +117,16 @@ func (r *run) promiseAccess(at pointer, length *term.Term, writes bool) {
 }
 
 // hintAttrs are the attributes that promise nothing, and change only how code is made.
-var hintAttrs = strings.Fields(`cold hot noinline alwaysinline inlinehint nomerge noduplicate optsize minsize optnone uwtable
-	nonlazybind ssp sspreq sspstrong noredzone immarg nocreateundeforpoison`)
+var hintAttrs = []string{
+	"cold", "hot", "noinline", "alwaysinline", "inlinehint", "nomerge", "noduplicate", "optsize", "minsize", "optnone", "uwtable",
+	"nonlazybind", "ssp", "sspreq", "sspstrong", "noredzone", "immarg", "nocreateundeforpoison",
+}
 
 // conventionAttrs are the attributes that say how to pass something or what to call, and so must stay.
-var conventionAttrs = strings.Fields(`zeroext signext noext inreg byval byref sret inalloca preallocated elementtype nest
-	swiftself swiftasync swifterror alignstack nobuiltin strictfp convergent`)
+var conventionAttrs = []string{
+	"zeroext", "signext", "noext", "inreg", "byval", "byref", "sret", "inalloca", "preallocated", "elementtype", "nest",
+	"swiftself", "swiftasync", "swifterror", "alignstack", "nobuiltin", "strictfp", "convergent",
+}
 
 // An attrSummary is the attributes of a header or a call that are not modelled, each with its place.
 type attrSummary struct{ conventions, promises []string }
