@@ -81,7 +81,7 @@ func (r *run) attempt(nodes []*node, funcs []*function) (outcome, error) {
 	}
 	r.addTimes(&s, byID)
 
-	invalid := r.checkResults(from, funcs, s.results)
+	invalid := r.checkResults(nodes[len(nodes)-1], funcs, s.results)
 	for i, f := range funcs {
 		switch result := s.results[i]; {
 		case result == nil:
@@ -147,11 +147,11 @@ func encodeUnits(byID []*node, funcs []*function) ([]*wire.Unit, []*function) {
 }
 
 // checkResults verifies the changed texts that the host cannot take on trust.
-func (r *run) checkResults(from *provider, funcs []*function, results []*wire.Result) []error {
+func (r *run) checkResults(last *node, funcs []*function, results []*wire.Result) []error {
 	invalid := make([]error, len(funcs))
-	if r.trusts(from) {
+	if r.trusts(last.provider) {
 		if f := funcs[0]; f.whole && results[0].GetStatus() == wire.Status_STATUS_CHANGED {
-			f.next, invalid[0] = newModule("result", results[0].Text, r.module.jobs, false)
+			f.next, invalid[0] = r.trustedModule(last, results[0].Text)
 		}
 		return invalid
 	}

@@ -101,7 +101,10 @@ func (r *run) steps(nodes []*node, funcs []*function) error {
 		case n.children != nil:
 			err = r.repeat(n, funcs)
 		case n.barrier:
-			err = r.moduleStep(n)
+			if fuse && !r.request.Remarks { // a remark names a node of the text that its pass got
+				length = modulePlanLength(nodes)
+			}
+			err = r.moduleSteps(nodes[:length])
 		default:
 			err = r.functionStep(n, r.orAll(funcs))
 		}
@@ -234,44 +237,6 @@ func (r *run) runPass(n *node, funcs []*function) error {
 		}
 	}
 	return nil
-}
-
-// moduleStep runs a step that takes the whole text and gives back another.
-func (r *run) moduleStep(n *node) error {
-	if r.request.Allow != nil && !r.request.Allow(n.name(), "") {
-		return nil
-	}
-	if n.provider != r.host.bundled || n.pass == nil { // the bundled plugin verifies what it reads
-		if err := r.checkInput(); err != nil {
-			return err
-		}
-	}
-	before, err := r.module.text()
-	if err != nil {
-		return err
-	}
-	r.collect(r.module.funcs...)
-	whole := &function{text: before, whole: true}
-	if n.pass == nil {
-		err = r.runLLVM(n, whole)
-	} else {
-		err = r.runPass(n, []*function{whole})
-	}
-	if err != nil {
-		return err
-	}
-	report := FuncResult{Before: before, After: whole.text, Changed: whole.next != nil, Remarks: whole.remarks}
-	r.collect(whole)
-	if whole.next != nil {
-		r.module = whole.next
-	}
-	if n.pass != nil && r.trusts(n.provider) && whole.checked {
-		r.module.vouched = true
-	}
-	if r.request.AfterStep == nil {
-		return nil
-	}
-	return r.request.AfterStep(&StepResult{Step: n.step, Pass: n.name(), Funcs: []FuncResult{report}, run: r})
 }
 
 // change records new text for f, and reports whether it is new.

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Verbatim returns a module that has no index, and serves only to be committed as it is.
+func Verbatim(text []byte) *Module { return &Module{Text: asString(text), data: text} }
+
 // An Edit puts Text in place of a span.
 type Edit struct {
 	Span

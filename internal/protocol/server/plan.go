@@ -15,7 +15,7 @@ import (
 type plan struct {
 	steps  []*step
 	passes []*step // those steps that are passes, by id
-	module bool    // the only step is a module pass
+	module bool    // the steps are module passes
 
 	remarks, printedParts bool // as in Start
 
@@ -41,8 +41,8 @@ func (s *Server) compile(start *wire.Start) (*plan, error) {
 	if p.steps, err = s.compileSteps(p, start.Plan); err != nil {
 		return nil, err
 	}
-	if p.module && (len(p.passes) > 1 || p.steps[0].pass == nil) {
-		return nil, errors.New("a module pass must be alone in its plan")
+	if p.module && slices.ContainsFunc(p.steps, func(s *step) bool { return s.pass == nil || s.pass.Module == nil }) {
+		return nil, errors.New("a plan with a module pass can hold nothing but module passes")
 	}
 	return p, nil
 }

@@ -45,7 +45,9 @@ func NewServer(passes []*pass.Pass) (*Server, error) {
 
 // Describe lists the passes.
 func (s *Server) Describe(context.Context, *wire.DescribeRequest) (*wire.Description, error) {
-	d := &wire.Description{Capabilities: []wire.Capability{wire.Capability_CAPABILITY_PLANS, wire.Capability_CAPABILITY_STACK_ON_QUIT}}
+	d := &wire.Description{Capabilities: []wire.Capability{
+		wire.Capability_CAPABILITY_PLANS, wire.Capability_CAPABILITY_STACK_ON_QUIT, wire.Capability_CAPABILITY_MODULE_PLANS,
+	}}
 	for _, p := range s.passes {
 		described := &wire.Pass{Name: p.Name, Doc: p.Doc, Aliases: p.Aliases, Module: p.Module != nil, NeedsDebugInfo: p.NeedsDebugInfo, Required: p.Required}
 		described.LoopsOnly = p.LoopsOnly

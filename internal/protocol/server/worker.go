@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -13,7 +12,6 @@ import (
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/protocol/wire"
-	"github.com/llpass/llpass/internal/sys/self"
 )
 
 // A worker takes units through the plan, one at a time.
@@ -185,31 +183,6 @@ func (w *worker) runSteps(steps []*step, f *ir.Func, optnone bool) error {
 			w.settled[s.twin] = before + 1
 		}
 		w.record(s, said)
-	}
-	return nil
-}
-
-func (w *worker) runModule() error {
-	const growth = 16 // of a module at most, from its text to memory
-	defer self.Expect(growth * uint64(len(w.unit.Text)))()
-	m, err := ir.Parse("module", w.unit.Text)
-	w.charge(&w.times.Parse)
-	if err != nil {
-		return readError(err)
-	}
-	said, err := w.steps[0].configured.RunModule(m, w.request)
-	w.charge(&w.times.Steps[0])
-	if err != nil {
-		return err
-	}
-	w.record(w.steps[0], said)
-	text, err := m.Text()
-	w.charge(&w.times.Print)
-	if err != nil {
-		return fmt.Errorf("it made invalid IR: %w", err)
-	}
-	if !bytes.Equal(text, w.unit.Text) {
-		w.result.Status, w.result.Text = wire.Status_STATUS_CHANGED, text
 	}
 	return nil
 }

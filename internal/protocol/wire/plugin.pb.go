@@ -38,6 +38,8 @@ const (
 	Capability_CAPABILITY_PLANS Capability = 1
 	// On SIGQUIT the plugin prints its stacks to standard error and exits.
 	Capability_CAPABILITY_STACK_ON_QUIT Capability = 2
+	// The plugin runs plans of several module passes, without repeats or remarks.
+	Capability_CAPABILITY_MODULE_PLANS Capability = 3
 )
 
 // Enum value maps for Capability.
@@ -46,11 +48,13 @@ var (
 		0: "CAPABILITY_UNSPECIFIED",
 		1: "CAPABILITY_PLANS",
 		2: "CAPABILITY_STACK_ON_QUIT",
+		3: "CAPABILITY_MODULE_PLANS",
 	}
 	Capability_value = map[string]int32{
 		"CAPABILITY_UNSPECIFIED":   0,
 		"CAPABILITY_PLANS":         1,
 		"CAPABILITY_STACK_ON_QUIT": 2,
+		"CAPABILITY_MODULE_PLANS":  3,
 	}
 )
 
@@ -562,7 +566,8 @@ type Start struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The module without function bodies. Empty for a module pass.
 	Context []byte `protobuf:"bytes,1,opt,name=context,proto3" json:"context,omitempty"`
-	// The steps to take each unit through, in order. A module pass comes alone.
+	// The steps to take each unit through, in order. A module pass comes alone,
+	// or with CAPABILITY_MODULE_PLANS among other module passes.
 	Plan []*Step `protobuf:"bytes,2,rep,name=plan,proto3" json:"plan,omitempty"`
 	// Whether anybody will read remarks.
 	Remarks bool `protobuf:"varint,3,opt,name=remarks,proto3" json:"remarks,omitempty"`
@@ -1336,12 +1341,13 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06verify\x18\x02 \x01(\x03R\x06verify\x12\x14\n" +
 	"\x05print\x18\x03 \x01(\x03R\x05print\x12\x14\n" +
 	"\x05steps\x18\x04 \x03(\x03R\x05steps\x12\x12\n" +
-	"\x04busy\x18\x05 \x01(\x03R\x04busy*\\\n" +
+	"\x04busy\x18\x05 \x01(\x03R\x04busy*y\n" +
 	"\n" +
 	"Capability\x12\x1a\n" +
 	"\x16CAPABILITY_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10CAPABILITY_PLANS\x10\x01\x12\x1c\n" +
-	"\x18CAPABILITY_STACK_ON_QUIT\x10\x02*O\n" +
+	"\x18CAPABILITY_STACK_ON_QUIT\x10\x02\x12\x1b\n" +
+	"\x17CAPABILITY_MODULE_PLANS\x10\x03*O\n" +
 	"\n" +
 	"OptionKind\x12\x16\n" +
 	"\x12OPTION_KIND_STRING\x10\x00\x12\x14\n" +

@@ -21,7 +21,7 @@ func main() {
 	if len(os.Args) > 1 {
 		breakProtocol(os.Args[1])
 	}
-	plugin.Serve(shift, halve, count, shiftAll, misbehave)
+	plugin.Serve(shift, halve, count, shiftAll, misbehave, misbehaveAll)
 }
 
 var (
@@ -106,6 +106,14 @@ var misbehave = &pass.Pass{
 			return nil
 		}
 		return goWrong(how.Get(c), marker.Get(c), f)
+	},
+}
+
+var misbehaveAll = &pass.Pass{
+	Name: "misbehave-all", Doc: "print a line, and run misbehave as a module pass", Options: misbehave.Options,
+	Module: func(c *pass.Context, m *ir.Module) error {
+		c.Printf("%s\n", how.Get(c))
+		return misbehave.Func(c, m.Func("victim"))
 	},
 }
 
