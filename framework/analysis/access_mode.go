@@ -36,29 +36,38 @@ func (p *footprint) limit(to footprint) {
 
 func everywhere(mode accessMode) footprint { return footprint{mode, mode, mode, mode} }
 
-// allowedBy returns what a function attribute leaves possible.
-func allowedBy(name, value string) footprint {
-	switch name {
-	case "memory":
-		return parseFootprint(value)
-	case "readnone":
-		return footprint{}
-	case "readonly":
-		return everywhere(modeRead)
-	case "writeonly":
-		return everywhere(modeWrite)
-	case "argmemonly":
-		return footprint{args: modeAny}
-	case "inaccessiblememonly":
-		return footprint{hidden: modeAny}
-	case "inaccessiblemem_or_argmemonly":
-		return footprint{args: modeAny, hidden: modeAny}
+// olderAttributes are what stood for the memory attribute before LLVM 16.
+var olderAttributes = [...]struct {
+	name    string
+	allowed footprint
+}{
+	{"readnone", footprint{}},
+	{"readonly", everywhere(modeRead)},
+	{"writeonly", everywhere(modeWrite)},
+	{"argmemonly", footprint{args: modeAny}},
+	{"inaccessiblememonly", footprint{hidden: modeAny}},
+	{"inaccessiblemem_or_argmemonly", footprint{args: modeAny, hidden: modeAny}},
+}
+
+// allowedBy returns what function attributes leave possible.
+func allowedBy(attrs ir.Attrs) footprint {
+	allowed := anyMemory
+	if text, ok := attrs.Get("memory"); ok {
+		allowed = parseFootprint(text)
 	}
-	return anyMemory
+	for i := range olderAttributes {
+		if older := &olderAttributes[i]; attrs.Has(older.name) {
+			allowed.limit(older.allowed)
+		}
+	}
+	return allowed
 }
 
 // parseFootprint reads the text of a memory attribute, such as "read, argmem: readwrite".
 func parseFootprint(text string) footprint {
+	if text == "argmem: readwrite" { // that of lifetime markers and memcpy, and most of what is asked
+		return footprint{args: modeAny}
+	}
 	var p footprint
 	for part := range strings.SplitSeq(text, ",") {
 		place, word, named := strings.Cut(part, ":")

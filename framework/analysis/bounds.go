@@ -106,10 +106,15 @@ type boundsSearch struct {
 
 func boundsOf(v *ir.Value, given []premise) intBounds {
 	search := boundsSearch{budget: boundsBudget}
-	return search.of(v, given, boundsDepth)
+	relations := make([]relation, 0, maxRelations)
+	for _, p := range given {
+		var buffer [maxRelations]relation
+		relations = append(relations, p.relations(buffer[:0], logicDepth)...)
+	}
+	return search.of(v, relations, boundsDepth)
 }
 
-func (s *boundsSearch) of(v *ir.Value, given []premise, depth int) intBounds {
+func (s *boundsSearch) of(v *ir.Value, given []relation, depth int) intBounds {
 	width := trackedWidth(v)
 	if v.IsConst() {
 		if n, ok := v.Splat().Uint64(); ok {
@@ -122,14 +127,11 @@ func (s *boundsSearch) of(v *ir.Value, given []premise, depth int) intBounds {
 	if !isFinal && depth > 0 && s.budget > 0 && v.IsInstr() {
 		b = s.derive(b, v, given, depth-1)
 	}
-	for _, p := range given {
-		b = s.applyPremise(b, v, p)
-	}
-	return b
+	return s.applyRelations(b, v, given)
 }
 
 // derive narrows b by what the instruction v does.
-func (s *boundsSearch) derive(b intBounds, v *ir.Value, given []premise, depth int) intBounds {
+func (s *boundsSearch) derive(b intBounds, v *ir.Value, given []relation, depth int) intBounds {
 	width := b.Bits()
 	switch op := v.Op(); op {
 	case ir.Trunc, ir.ZExt, ir.SExt:
@@ -171,7 +173,7 @@ func (s *boundsSearch) derive(b intBounds, v *ir.Value, given []premise, depth i
 }
 
 // armOf returns the bounds of one arm of a Select when it is chosen.
-func (s *boundsSearch) armOf(v *ir.Value, holds bool, given []premise, depth int) intBounds {
+func (s *boundsSearch) armOf(v *ir.Value, holds bool, given []relation, depth int) intBounds {
 	arm := v.Arg(2)
 	if holds {
 		arm = v.Arg(1)
@@ -239,7 +241,7 @@ func splitConstantAdd(v *ir.Value) (x *ir.Value, n uint64, ok bool) {
 	return v.Arg(0), n, ok
 }
 
-func (s *boundsSearch) deriveIntrinsic(b intBounds, v *ir.Value, given []premise, depth int) intBounds {
+func (s *boundsSearch) deriveIntrinsic(b intBounds, v *ir.Value, given []relation, depth int) intBounds {
 	width := b.Bits()
 	arg := func(i int) intBounds { return s.of(v.Arg(i), given, depth) }
 	if p, ok := extremeOrder(v.Intrinsic()); ok {
@@ -291,7 +293,11 @@ func declaredBounds(v *ir.Value, width int) intBounds {
 	default:
 		return b
 	}
-	pairs, all := v.Meta("range"), EmptyRange(width)
+	pairs := v.Meta("range")
+	if pairs.IsNil() {
+		return b
+	}
+	all := EmptyRange(width)
 	for i := 0; i+1 < pairs.Len(); i += 2 {
 		first, end := pairs.At(i).Const(), pairs.At(i+1).Const()
 		if first == nil || end == nil || first.Op() != ir.ConstInt || end.Op() != ir.ConstInt {

@@ -97,20 +97,14 @@ func callEffects(v *ir.Value) effects {
 // limitBy takes away what function attributes rule out. mustprogress rules out nothing:
 // the function may call one that lacks it, and never returns.
 func (e *effects) limitBy(attrs ir.Attrs) {
-	for name, value := range attrs.All() {
-		switch name {
-		case "nounwind":
-			e.throws = false
-		case "willreturn":
-			e.halts = false
-		case "nosync":
-			e.syncs = false
-		case "nofree":
-			e.frees = false
-		default:
-			e.limit(allowedBy(name, value))
-		}
+	if attrs.IsEmpty() {
+		return
 	}
+	e.throws = e.throws && !attrs.Has("nounwind")
+	e.halts = e.halts && !attrs.Has("willreturn")
+	e.syncs = e.syncs && !attrs.Has("nosync")
+	e.frees = e.frees && !attrs.Has("nofree")
+	e.limit(allowedBy(attrs))
 }
 
 func (e *effects) addBundles(call *ir.Value) {

@@ -23,7 +23,8 @@ type Frequencies struct {
 type flowNode struct {
 	block     *ir.Block
 	in, back  []int32 // edges: from earlier blocks, and from its cycle
-	members   []int32 // of its cycle, with each inner cycle as its head
+	member    int32   // the first of its cycle, in which an inner cycle counts as its head; 0 if none
+	sibling   int32   // the next member of the cycle around it
 	firstOut  int32
 	head      int32   // of the innermost cycle around it; the entry, if there is none
 	up        int32   // in a union-find forest of the cycles that are done
@@ -110,6 +111,15 @@ func findFrequencies(f *ir.Func) *Frequencies {
 
 func (fr *Frequencies) connect() {
 	fr.nodes = make([]flowNode, len(fr.dom.Order()))
+	edges := 0
+	for _, b := range fr.dom.Order() {
+		edges += b.NumPreds()
+	}
+	fr.edges = make([]flowEdge, 0, edges)
+	room := make([]int32, edges)
+	for rank, b := range fr.dom.Order() {
+		fr.nodes[rank].in, room = room[:0:b.NumPreds()], room[b.NumPreds():]
+	}
 	for rank, b := range fr.dom.Order() {
 		n := &fr.nodes[rank]
 		n.block = b
@@ -126,7 +136,7 @@ func (fr *Frequencies) connect() {
 	}
 }
 
-// findCycles sets head, members and stays, going from the inside out.
+// findCycles sets head, member, sibling and stays, going from the inside out.
 func (fr *Frequencies) findCycles() {
 	fr.unlink()
 	var work []int32
@@ -149,9 +159,9 @@ func (fr *Frequencies) findCycles() {
 			fr.edges[edge].stays = from == head || source.head == head && len(source.back) == 0
 		}
 	}
-	for i := 1; i < len(fr.nodes); i++ {
+	for i := len(fr.nodes) - 1; i > 0; i-- {
 		head := &fr.nodes[fr.nodes[i].head]
-		head.members = append(head.members, int32(i))
+		fr.nodes[i].sibling, head.member = head.member, int32(i)
 	}
 }
 
@@ -182,7 +192,7 @@ func (fr *Frequencies) propagate() {
 	fr.unlink()
 	for i := range slices.Backward(fr.nodes) {
 		head := int32(i)
-		for _, member := range fr.nodes[head].members {
+		for member := fr.nodes[head].member; member != 0; member = fr.nodes[member].sibling {
 			n := &fr.nodes[member]
 			n.perHead = fr.flow(n.in, head) * n.trips
 			n.perUp = n.perHead

@@ -129,20 +129,33 @@ const maxRelations = 12
 // applyPremise narrows the bounds b of v.
 func (s *boundsSearch) applyPremise(b intBounds, v *ir.Value, p premise) intBounds {
 	var buffer [maxRelations]relation
-	for _, r := range p.relations(buffer[:0], logicDepth) {
-		if r.pred >= ir.EQ && !v.IsConst() {
+	return s.applyRelations(b, v, p.relations(buffer[:0], logicDepth))
+}
+
+func (s *boundsSearch) applyRelations(b intBounds, v *ir.Value, given []relation) intBounds {
+	for _, r := range given {
+		if r.pred < ir.EQ || v.IsConst() {
+			continue
+		}
+		if isAtMostOneStepFrom(r.x, v) {
 			b = s.applyRelation(b, v, r)
+		}
+		if isAtMostOneStepFrom(r.y, v) {
 			b = s.applyRelation(b, v, relation{r.pred.Swapped(), r.y, r.x})
 		}
 	}
 	return b
 }
 
-// applyRelation narrows the bounds b of v if the left side of r is v, or one step from it.
+func isAtMostOneStepFrom(x, v *ir.Value) bool {
+	op := x.Op()
+	return x == v || (op.IsBinary() || op == ir.ZExt || op == ir.SExt) && x.Arg(0) == v
+}
+
+// applyRelation narrows the bounds b of v by r, whose left side is v or one step from it.
 func (s *boundsSearch) applyRelation(b intBounds, v *ir.Value, r relation) intBounds {
 	x, op := r.x, r.x.Op()
-	oneStep := (op.IsBinary() || op == ir.ZExt || op == ir.SExt) && x.Arg(0) == v
-	if x != v && !oneStep || trackedWidth(x) == 0 {
+	if trackedWidth(x) == 0 {
 		return b
 	}
 	y := s.of(r.y, nil, 2)

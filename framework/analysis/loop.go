@@ -221,7 +221,10 @@ func findLoops(f *ir.Func) *LoopForest {
 			search.collect(lf, b)
 		}
 	}
-	lf.arrange(len(search.outermost))
+	if len(search.outermost) == 0 && len(sideEntries) == 0 {
+		return &noLoops
+	}
+	lf.arrange(len(search.outermost), search.blocks)
 	for _, e := range sideEntries {
 		lf.irreducible = true
 		for l := lf.Of(e.From); l != nil && !l.irreducible; l = l.parent {
@@ -249,6 +252,7 @@ func MayHaveCycle(f *ir.Func) bool {
 type loopSearch struct {
 	work      []*ir.Block
 	outermost []*Loop // by number: a loop around it, or itself; a union-find forest
+	blocks    int     // in all of them
 }
 
 // collect makes the loop of header, whose latches are in s.work.
@@ -256,12 +260,14 @@ func (s *loopSearch) collect(lf *LoopForest, header *ir.Block) {
 	l := &Loop{forest: lf, header: header, size: 1, id: int32(len(s.outermost))}
 	s.outermost = append(s.outermost, l)
 	lf.innermost[header.ID()] = l
+	s.blocks++
 	for len(s.work) > 0 {
 		b := s.work[len(s.work)-1]
 		s.work = s.work[:len(s.work)-1]
 		if inner := lf.innermost[b.ID()]; inner == nil {
 			lf.innermost[b.ID()] = l
 			l.size++
+			s.blocks++
 		} else if inner = s.root(inner); inner != l {
 			inner.parent, s.outermost[inner.id], b = l, l, inner.header
 			l.size += inner.size
@@ -285,7 +291,8 @@ func (s *loopSearch) root(l *Loop) *Loop {
 }
 
 // arrange lays the blocks out so that each of the n loops has a run of them.
-func (lf *LoopForest) arrange(n int) {
+func (lf *LoopForest) arrange(n, blocks int) {
+	lf.blocks = make([]*ir.Block, 0, blocks)
 	free := make([]int32, n) // by the search's number: where the loop's next block goes
 	for _, b := range lf.dom.Order() {
 		l := lf.innermost[b.ID()]
@@ -299,7 +306,7 @@ func (lf *LoopForest) arrange(n int) {
 				parent.children = append(parent.children, l)
 			} else {
 				l.start, l.depth = int32(len(lf.blocks)), 1
-				lf.blocks = append(lf.blocks, make([]*ir.Block, l.size)...)
+				lf.blocks = lf.blocks[:l.start+l.size]
 				lf.top = append(lf.top, l)
 			}
 			free[l.id] = l.start

@@ -26,7 +26,7 @@ func signedValue(n uint64, width int) int64 { return int64(n) << (64 - width) >>
 // to the width, so a negative bound is given as uint64(n).
 func NewRange(width int, first, last uint64) Range {
 	if width < 1 || width > 64 {
-		panic(fmt.Sprintf("analysis: a range cannot be %d bits wide", width))
+		panic("analysis: a range must be from 1 to 64 bits wide") // a constant lets this be inlined
 	}
 	mask := widthMask(width)
 	if (last-first)&mask == mask {

@@ -17,6 +17,7 @@ import (
 type Attrs struct{ set *attrSet }
 
 type attrSet struct {
+	names   uint64 // the nameBit of each item
 	items   []attr
 	text    string     // as it is printed, which may name a group
 	key     string     // the items in a fixed order
@@ -52,6 +53,7 @@ func newAttrs(items []attr, text string) Attrs {
 	words := make([]string, len(items))
 	for i, item := range items {
 		words[i] = item.String()
+		set.names |= nameBit(item.name)
 		set.traits |= attrForm(item.name)
 		if item.name == "range" {
 			set.ranged = item.typ
@@ -71,11 +73,21 @@ func (a Attrs) items() []attr {
 	return a.set.items
 }
 
+// nameBit hashes a name to one bit. Most questions are about an attribute that is absent, and the bit settles those.
+func nameBit(name string) uint64 {
+	if name == "" {
+		return 0
+	}
+	return 1 << ((uint(len(name))*5 + uint(name[len(name)-1])) % 64)
+}
+
 func (a Attrs) find(name string) *attr {
-	items := a.items()
-	for i := range items {
-		if items[i].name == name {
-			return &items[i]
+	if a.set == nil || a.set.names&nameBit(name) == 0 {
+		return nil
+	}
+	for i := range a.set.items {
+		if item := &a.set.items[i]; item.name == name {
+			return item
 		}
 	}
 	return nil

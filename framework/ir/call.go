@@ -99,8 +99,7 @@ func (v *Value) HasAttr(name string) bool {
 	if v.Attrs().Has(name) || v.CalleeAttrs().Has(name) {
 		return true
 	}
-	g := v.CalledFunc()
-	return name == "convergent" && g != nil && g.mayBeConvergent()
+	return name == "convergent" && v.Intrinsic() != "" && v.CalledFunc().mayBeConvergent()
 }
 
 // ArgHasAttr reports whether argument i of a call has an attribute, at the site or on the function that it calls.
@@ -112,10 +111,8 @@ func (v *Value) ArgHasAttr(i int, name string) bool {
 	if g == nil {
 		return false
 	}
-	if name == "nocapture" {
-		if facts := g.intrinsicFacts(); facts != nil && facts.nocapture {
-			return true
-		}
+	if g.facts != nil && g.facts.nocapture && name == "nocapture" {
+		return true
 	}
 	return g.address.ArgAttrs(i).Has(name)
 }

@@ -88,10 +88,15 @@ func byteConst(t *Type, signed *big.Int) *Value {
 // Bool returns true or false as an i1.
 func Bool(b bool) *Value {
 	if b {
-		return Int(I1, 1)
+		return trueConst
 	}
-	return Int(I1, 0)
+	return falseConst
 }
+
+var trueConst, falseConst *Value
+
+// As initialisers of the variables, these would be part of a cycle.
+func init() { trueConst, falseConst = Int(I1, 1), Int(I1, 0) }
 
 // Zero returns the constant of type t whose bits are all zero.
 func Zero(t *Type) *Value {

@@ -33,6 +33,7 @@ type Global struct {
 	deferred    *initEdits
 	personality *Value
 	intrinsic   string
+	facts       *intrinsicFacts // its row in the table of intrinsics, or nil
 	body        *Func
 
 	// Where the input has it, if it does.

@@ -188,7 +188,7 @@ func (m *Module) newFunction(spelled string, signature *Type) *Global {
 	g := m.newGlobal(spelled)
 	g.require(signature.kind == FuncKind, "the type "+signature.text+", which is not that of a function")
 	g.kind, g.linkage = function, "external"
-	g.intrinsic = intrinsicName(g.Name())
+	g.noteIntrinsic()
 	g.address.elem, g.address.call = m.inDialect(signature), &plainCall
 	g.address.typ = m.pointerTo(g.address.elem, m.layout.programSpace)
 	return g

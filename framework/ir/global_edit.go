@@ -115,7 +115,7 @@ func (g *Global) rename(spelled string) {
 	g.module.releaseName(g)
 	g.address.name = spelled
 	if g.kind == function {
-		g.intrinsic = intrinsicName(g.Name())
+		g.noteIntrinsic()
 	}
 	g.module.claimName(g)
 }

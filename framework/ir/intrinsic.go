@@ -90,12 +90,12 @@ var knownIntrinsics = sync.OnceValue(func() map[string]*intrinsicFacts {
 	return known
 })
 
-// intrinsicFacts returns the table's row for g, or nil.
-func (g *Global) intrinsicFacts() *intrinsicFacts {
-	if g.intrinsic == "" {
-		return nil
+// noteIntrinsic must be called when the function g gets a name.
+func (g *Global) noteIntrinsic() {
+	g.intrinsic, g.facts = intrinsicName(g.Name()), nil
+	if g.intrinsic != "" {
+		g.facts = knownIntrinsics()[g.intrinsic[len("llvm."):]]
 	}
-	return knownIntrinsics()[g.intrinsic[len("llvm."):]]
 }
 
 // CalleeAttrs returns the function attributes of [Value.CalledFunc], or none if there is
@@ -105,8 +105,8 @@ func (v *Value) CalleeAttrs() Attrs {
 	if g == nil {
 		return Attrs{}
 	}
-	if facts := g.intrinsicFacts(); facts != nil {
-		return facts.attrs
+	if g.facts != nil {
+		return g.facts.attrs
 	}
 	return g.address.Attrs()
 }

@@ -18,7 +18,6 @@ type oldLoops struct {
 	blocks int32                // a block with a lower ID is old
 	ids    map[Meta]bool        // all that a branch bore
 	opens  map[*Block]*nestLoop // the blocks at which an iteration starts
-	melted map[*nestLoop]bool   // it may now run iterations of a loop around it
 }
 
 // noOldLoops stands for the loops of a function in which none has an ID.
@@ -73,7 +72,7 @@ func (f *Func) noteLoops() {
 	if ids == nil {
 		return
 	}
-	old := &oldLoops{loopNest: findLoopNest(f), blocks: f.settledBlocks, ids: ids, opens: map[*Block]*nestLoop{}, melted: map[*nestLoop]bool{}}
+	old := &oldLoops{loopNest: findLoopNest(f), blocks: f.settledBlocks, ids: ids, opens: map[*Block]*nestLoop{}}
 	for _, l := range old.loops {
 		old.opens[l.header] = l
 	}
@@ -112,7 +111,7 @@ func (old *oldLoops) noteSkip(e Edge, to *Block) {
 			continue
 		}
 		for inner := home; inner != outer; inner = inner.parent {
-			old.melted[inner] = true
+			inner.melted = true
 		}
 	}
 	if old.innermost[to.id] == outer {
@@ -136,7 +135,10 @@ func (f *Func) recordHomes() bool {
 type descent struct {
 	within *nestLoop // the innermost old loop that held all of it
 	known  bool      // there is old code
-	own    []*Block  // its blocks that are in no inner loop
+
+	// Of its blocks that are in no inner loop: some were directly in within, some
+	// in a loop inside that, and some have had their ID set by the pass.
+	hasOwn, hasInner, byHand bool
 }
 
 func (d *descent) include(home *nestLoop) {
@@ -149,12 +151,12 @@ func (d *descent) include(home *nestLoop) {
 // settleLoopIDs puts the ID of each loop on its back edges, and on nothing else.
 func (f *Func) settleLoopIDs() {
 	nest := findLoopNest(f)
-	descents := traceDescents(f, nest)
+	traceDescents(f, nest)
 	wanted := make(map[*Block]Meta, len(nest.loops))
 	taken := map[Meta]bool{}
 	for _, l := range slices.Backward(nest.loops) {
-		id := f.oldLoops.idFor(l, descents)
-		if !id.IsNil() && (taken[id] || isBesideOriginal(l, id, descents, nest)) {
+		id := f.oldLoops.idFor(l)
+		if !id.IsNil() && (taken[id] || isBesideOriginal(l, id, nest)) {
 			id = f.NewLoopID(id.resolve().elems[min(id.Len(), 1):]...)
 		}
 		taken[id] = true
@@ -167,37 +169,40 @@ func (f *Func) settleLoopIDs() {
 		}
 	}
 	for b := f.first; b != nil; b = b.next {
-		if b.Terminator() != nil && b.borneLoopID() != wanted[b] {
-			b.last.attach(loopKind, wanted[b])
+		var id Meta
+		if nest.innermost[b.id] != nil {
+			id = wanted[b]
+		}
+		if b.Terminator() != nil && b.borneLoopID() != id {
+			b.last.attach(loopKind, id)
 		}
 	}
 }
 
-func traceDescents(f *Func, nest loopNest) map[*nestLoop]*descent {
-	descents := make(map[*nestLoop]*descent, len(nest.loops))
+func traceDescents(f *Func, nest loopNest) {
+	for b := f.first; b != nil; b = b.next {
+		if l := nest.innermost[b.id]; l != nil && b.loop.known {
+			l.descent.include(b.loop.home)
+		}
+	}
 	for _, l := range nest.loops {
-		descents[l] = &descent{}
+		if l.descent.known && l.parent != nil {
+			l.parent.descent.include(l.descent.within)
+		}
 	}
 	for b := f.first; b != nil; b = b.next {
 		if l := nest.innermost[b.id]; l != nil {
-			d := descents[l]
-			d.own = append(d.own, b)
-			if b.loop.known {
-				d.include(b.loop.home)
-			}
+			d := &l.descent
+			d.hasOwn = d.hasOwn || b.loop.home == d.within
+			d.hasInner = d.hasInner || b.loop.known && b.loop.home != d.within
+			d.byHand = d.byHand || b.loop.byHand
 		}
 	}
-	for _, l := range nest.loops {
-		if d := descents[l]; d.known && l.parent != nil {
-			descents[l.parent].include(d.within)
-		}
-	}
-	return descents
 }
 
 // isBesideOriginal reports whether l is a copy of the old loop with the given ID, which is still there.
-func isBesideOriginal(l *nestLoop, id Meta, descents map[*nestLoop]*descent, nest loopNest) bool {
-	was := descents[l].within
+func isBesideOriginal(l *nestLoop, id Meta, nest loopNest) bool {
+	was := l.descent.within
 	if was == nil || was.id != id || was.header == l.header || !was.header.placed {
 		return false
 	}
@@ -206,39 +211,37 @@ func isBesideOriginal(l *nestLoop, id Meta, descents map[*nestLoop]*descent, nes
 }
 
 // idFor returns the ID that l, a loop of the function as it is now, is to have.
-func (old *oldLoops) idFor(l *nestLoop, descents map[*nestLoop]*descent) Meta {
+func (old *oldLoops) idFor(l *nestLoop) Meta {
 	switch {
 	case l.header.loop.stated != nil:
 		return *l.header.loop.stated
 	case !l.id.IsNil() && !old.ids[l.id]:
 		return l.id // the pass has put it there
 	}
-	d := descents[l]
+	d := l.descent
 	was := d.within
-	if was == nil || old.melted[was] || was.tangled && !l.tangled {
+	if was == nil || was.melted || was.tangled && !l.tangled {
 		return Meta{}
 	}
-	isOwn := func(b *Block) bool { return b.loop.home == was }
-	isOfInner := func(b *Block) bool { return b.loop.known && !isOwn(b) }
 	switch {
-	case isOfInner(l.header), !slices.ContainsFunc(d.own, isOwn):
+	case l.header.loop.known && l.header.loop.home != was, !d.hasOwn:
 		return Meta{}
-	case isParallel(was.id) && slices.ContainsFunc(d.own, isOfInner):
+	case d.hasInner && isParallel(was.id):
 		return Meta{} // an inner loop is gone, whose iterations may depend on each other
 	}
 
 	around := l.parent
-	for around != nil && descents[around].within == was {
+	for around != nil && around.descent.within == was {
 		around = around.parent
 	}
-	if was.parent != nil && !l.tangled && (around == nil || descents[around].within != was.parent) {
+	if was.parent != nil && !l.tangled && (around == nil || around.descent.within != was.parent) {
 		return Meta{} // the loop around is gone, perhaps into this one
 	}
 
 	// A part of the old loop, and a loop that the pass looks after, keep no more than they bear.
 	isByHand := func(b *Block) bool { return b.loop.byHand }
-	isPart := l.parent != around && slices.ContainsFunc(descents[l.parent].own, isOwn)
-	if l.id != was.id && (isPart || slices.ContainsFunc(d.own, isByHand) || slices.ContainsFunc(l.latches, isByHand)) {
+	isPart := l.parent != around && l.parent.descent.hasOwn
+	if l.id != was.id && (isPart || d.byHand || slices.ContainsFunc(l.latches, isByHand)) {
 		return Meta{}
 	}
 	return was.id

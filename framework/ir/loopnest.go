@@ -6,6 +6,7 @@ import "slices"
 type loopNest struct {
 	innermost []*nestLoop // by block ID
 	loops     []*nestLoop // inner ones first
+	work      []*Block
 }
 
 type nestLoop struct {
@@ -15,6 +16,9 @@ type nestLoop struct {
 	depth   int
 	tangled bool // it may lie in a cycle that has several entries
 	id      Meta // what all its latches bear, if they agree
+
+	descent descent // once a pass has ended
+	melted  bool    // of an old loop: it may now run iterations of a loop around it
 
 	root *nestLoop // while the loops are found: itself, or one around it
 }
@@ -52,9 +56,9 @@ func (n *loopNest) add(l *nestLoop, dom *Dominators) {
 	l.root = l
 	n.loops = append(n.loops, l)
 	n.innermost[l.header.id] = l
-	for work := slices.Clone(l.latches); len(work) > 0; {
-		b := work[len(work)-1]
-		work = work[:len(work)-1]
+	for n.work = append(n.work, l.latches...); len(n.work) > 0; {
+		b := n.work[len(n.work)-1]
+		n.work = n.work[:len(n.work)-1]
 		if n.innermost[b.id] == nil {
 			n.innermost[b.id] = l
 		} else {
@@ -67,7 +71,7 @@ func (n *loopNest) add(l *nestLoop, dom *Dominators) {
 		}
 		for _, e := range b.preds {
 			if dom.IsReachable(e.From) {
-				work = append(work, e.From)
+				n.work = append(n.work, e.From)
 			}
 		}
 	}

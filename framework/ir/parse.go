@@ -157,7 +157,8 @@ func (f *Func) undeclaredIntrinsic(name string, signature *Type) *Value {
 	key := appendIdentity(append([]byte{byte(GlobalAddress)}, name...), signature)
 	return f.module.pool.consts.intern(key, func() *Value {
 		g := f.module.newGlobal(strings.Clone(name))
-		g.kind, g.linkage, g.intrinsic = function, "external", intrinsicName(g.Name())
+		g.kind, g.linkage = function, "external"
+		g.noteIntrinsic()
 		g.address.typ, g.address.elem, g.address.call = f.module.pointerTo(signature, f.Layout().programSpace), signature, &plainCall
 		return &g.address
 	})

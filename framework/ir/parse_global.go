@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-
-	"github.com/llpass/llpass/internal/source"
 )
 
 // A global is read in two steps, since initialisers may refer to any other global
@@ -266,7 +264,8 @@ func (p *parser) functionHead(g *Global, param func(*Type)) {
 	}
 	g.address.typ = p.m.pointerTo(g.address.elem, p.addrSpace(p.m.layout.programSpace))
 	header.fn = p.attributes(onFunc)
-	g.address.call, g.intrinsic = header, intrinsicName(source.Unquote(name))
+	g.address.call = header
+	g.noteIntrinsic()
 }
 
 func (p *parser) functionRest(g *Global) {
