@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -60,7 +61,14 @@ func main() {
 	if cc.IsRustcWrapper(os.Args[0]) {
 		args = append([]string{wrapperCommand.name, "--"}, os.Args...)
 	}
-	proc.Exit(dispatch(proc.Interruptible(), args, &invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
+	in := &invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	switch cmp.Or(args...) {
+	case serveName: // it has nothing to clean up, and its start is most of a small run
+		proc.Exit(dispatch(context.Background(), args, in))
+	case optName:
+		startBundledAhead()
+	}
+	proc.Exit(dispatch(proc.Interruptible(), args, in))
 }
 
 // dispatch runs a command line and returns the exit status.

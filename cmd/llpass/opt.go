@@ -22,8 +22,10 @@ import (
 	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
+const optName = "opt"
+
 var optCommand = &command{
-	name:    "opt",
+	name:    optName,
 	args:    "[FILE]",
 	summary: "Optimise a module",
 	help: `FILE is IR text or bitcode; without it, or with "-", standard input is read.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 
 	"github.com/llpass/llpass/framework/host"
@@ -128,11 +127,9 @@ func (f *hostFlags) options(config *pipeline.Config) (host.Options, error) {
 	}
 	o.Config, o.PluginOutput = config, os.Stderr
 	if f.bundled {
-		self, err := os.Executable()
-		if err != nil {
-			return o, fmt.Errorf("cannot find the llpass binary, which serves the bundled passes: %w", err)
-		}
-		o.Bundled = []string{self, serveCommand.name}
+		var err error
+		o.Bundled, err = bundledCommand()
+		return o, err
 	}
 	return o, nil
 }

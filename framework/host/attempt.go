@@ -177,7 +177,7 @@ func caret(err error) string {
 // accept takes in a sound result.
 func (r *run) accept(f *function, result *wire.Result, byID []*node) {
 	f.checked, r.module.contextChecked = true, true
-	changed := result.Status == wire.Status_STATUS_CHANGED && r.change(f, result.Text)
+	changed := result.Status == wire.Status_STATUS_CHANGED && r.change(f, slices.Clip(result.Text))
 	if !changed && len(byID) == 1 && f.printed.received == f.printed.accepted {
 		if f.settled == nil {
 			f.settled = map[string]int{}

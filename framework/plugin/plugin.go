@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -24,14 +23,6 @@ import (
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/internal/protocol/server"
 	"github.com/llpass/llpass/internal/protocol/wire"
-	"github.com/llpass/llpass/internal/sys/self"
-)
-
-const (
-	// maxStack makes endless recursion fail within a second, not at Go's 1 GB.
-	maxStack = 128 << 20
-	// heapHeadroom lets a module of about 10 MB go through without a collection.
-	heapHeadroom = 40 << 20
 )
 
 // Serve answers the host's requests for the given passes, and ends the process
@@ -40,7 +31,7 @@ const (
 // Nothing may write to standard output before Serve is called. What a pass
 // prints afterwards is shown to the user on standard error.
 func Serve(passes ...*pass.Pass) {
-	server, err := server.NewServer(passes)
+	served, err := server.NewServer(passes)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "plugin.Serve:", err)
 		os.Exit(1)
@@ -49,13 +40,12 @@ func Serve(passes ...*pass.Pass) {
 		explain(passes)
 		os.Exit(2)
 	}
-	debug.SetMaxStack(maxStack)
-	self.GCHeadroom(heapHeadroom)
+	server.TuneRuntime()
 	go exitWithHost()
 
 	goplugin.Serve(&goplugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
-		Plugins:         wire.Plugins(&directOutput{Server: server, stdout: os.Stdout, stderr: os.Stderr}),
+		Plugins:         wire.Plugins(&directOutput{Server: served, stdout: os.Stdout, stderr: os.Stderr}),
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error, Output: os.Stderr, DisableTime: true}),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(options,

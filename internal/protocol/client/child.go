@@ -18,35 +18,36 @@ import (
 // A child is a process with its pipes.
 type child struct {
 	cmd       *proc.Cmd
-	starting  context.Context // ends the wait for the handshake
-	handshake string          // the first line of standard output
+	handshake string // the first line of standard output
 	output    output
+
+	stdin, stdout, stderr *os.File // the host's ends
 
 	started chan struct{} // closed once cmd.Process is set
 	exited  chan struct{} // closed once cmd.ProcessState is set
+	stopped chan struct{} // closed once the pipes are
+	closing sync.Once
 	drained sync.WaitGroup
-	pipes   []*os.File // the host's ends
 }
 
-func newChild(ctx context.Context, cmd *proc.Cmd) *child {
-	c := &child{cmd: cmd, starting: ctx, started: make(chan struct{}), exited: make(chan struct{})}
+func newChild(cmd *proc.Cmd) *child {
+	c := &child{cmd: cmd, started: make(chan struct{}), exited: make(chan struct{}), stopped: make(chan struct{})}
 	c.output.onFlood = c.kill
 	return c
 }
 
-// start runs the command and waits for its first line.
+// start runs the command, and collects its standard error.
 func (c *child) start() error {
-	lifeline, held, err1 := os.Pipe()
+	theirStdin, stdin, err1 := os.Pipe()
 	stdout, theirStdout, err2 := os.Pipe()
 	stderr, theirStderr, err3 := os.Pipe()
-	c.pipes = []*os.File{held, stdout, stderr}
-	err := errors.Join(err1, err2, err3)
-	if err == nil {
-		c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = lifeline, theirStdout, theirStderr
-		err = c.cmd.Start()
+	defer closeAll(theirStdin, theirStdout, theirStderr)
+	c.stdin, c.stdout, c.stderr = stdin, stdout, stderr
+	if err := errors.Join(err1, err2, err3); err != nil {
+		return err
 	}
-	closeAll(lifeline, theirStdout, theirStderr)
-	if err != nil {
+	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirStdin, theirStdout, theirStderr
+	if err := c.cmd.Start(); err != nil {
 		return err
 	}
 	close(c.started)
@@ -54,10 +55,15 @@ func (c *child) start() error {
 		_ = c.cmd.Wait()
 		close(c.exited)
 	}()
-	first := make(chan string, 1)
 	c.drained.Go(func() { _, _ = io.Copy(&c.output, stderr) })
+	return nil
+}
+
+// awaitHandshake reads the first line of standard output, and collects the rest.
+func (c *child) awaitHandshake(ctx context.Context) error {
+	first := make(chan string, 1)
 	c.drained.Go(func() {
-		r := bufio.NewReader(stdout)
+		r := bufio.NewReader(c.stdout)
 		line, _ := r.ReadSlice('\n')
 		first <- string(line)
 		_, _ = io.Copy(&c.output, r)
@@ -65,8 +71,8 @@ func (c *child) start() error {
 	select {
 	case c.handshake = <-first:
 		return nil
-	case <-c.starting.Done():
-		return c.starting.Err()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
@@ -82,14 +88,21 @@ func (c *child) stop() {
 		<-c.exited
 	}
 	// A child that left the process group may hold the pipes for ever.
-	giveUp := time.AfterFunc(time.Second, func() { closeAll(c.pipes...) })
+	giveUp := time.AfterFunc(time.Second, c.closePipes)
 	c.drained.Wait()
 	giveUp.Stop()
-	closeAll(c.pipes...)
+	c.closePipes()
+}
+
+func (c *child) closePipes() {
+	c.closing.Do(func() {
+		closeAll(c.stdin, c.stdout, c.stderr)
+		close(c.stopped)
+	})
 }
 
 // CloseInput closes the process's standard input, as the host's death would.
-func (c *child) CloseInput() { closeAll(c.pipes[0]) }
+func (c *child) CloseInput() { closeAll(c.stdin) }
 
 // PID returns the process's id.
 func (c *child) PID() int { return c.cmd.Process.Pid }
@@ -182,9 +195,18 @@ func (o *output) take() string {
 
 // A pluginRunner shows a child to go-plugin, which gets to read the handshake
 // line and nothing else: its own readers lose output and block on long lines.
-type pluginRunner struct{ c *child }
+type pluginRunner struct {
+	c        *child
+	starting context.Context // ends the wait for the handshake
+}
 
-func (r pluginRunner) Start(context.Context) error   { return r.c.start() }
+func (r pluginRunner) Start(context.Context) error {
+	if err := r.c.start(); err != nil {
+		return err
+	}
+	return r.c.awaitHandshake(r.starting)
+}
+
 func (r pluginRunner) Wait(context.Context) error    { <-r.c.exited; return nil }
 func (r pluginRunner) Kill(context.Context) error    { return nil } // Start stops it, once it has seen why it failed
 func (r pluginRunner) Stdout() io.ReadCloser         { return io.NopCloser(strings.NewReader(r.c.handshake)) }

@@ -44,7 +44,7 @@ type Process struct {
 	Client      wire.PassesClient
 	Description *wire.Description
 	conn        *grpc.ClientConn
-	onHang      func() // set for a [Resident]
+	onHang      func() // as in [Own]
 }
 
 // A StartError says why a plugin did not start.
@@ -57,8 +57,8 @@ func (e *StartError) Error() string { return e.Reason }
 
 // Start runs a plugin and connects to it. The error is a *StartError, or ctx's.
 func Start(ctx context.Context, spec Spec) (*Process, error) {
-	if resident.standsInFor(spec) {
-		return resident.start(ctx)
+	if own.isStartedBy(spec) {
+		return own.start(ctx)
 	}
 	path, err := exec.LookPath(spec.Command[0])
 	if err != nil {
@@ -75,7 +75,7 @@ func Start(ctx context.Context, spec Spec) (*Process, error) {
 	}
 	cmd := proc.Command(context.Background(), path, spec.Command[1:]...)
 	cmd.Childless = spec.Childless
-	p := &Process{child: newChild(limited, cmd)}
+	p := &Process{child: newChild(cmd)}
 	err = p.connect(limited, socketDir)
 	removeSocket()
 	if err == nil {
@@ -119,7 +119,7 @@ func (p *Process) connect(ctx context.Context, socketDir string) error {
 				return strings.HasPrefix(v, "PLUGIN_CLIENT_CERT=") || strings.HasPrefix(v, "PLUGIN_MULTIPLEX_GRPC=") || strings.HasPrefix(v, "PLUGIN_UNIX_SOCKET_")
 			})
 			p.cmd.Env = append(inherited, settings.Env...)
-			return pluginRunner{p.child}, nil
+			return pluginRunner{p.child, ctx}, nil
 		},
 	})
 	// A plugin that freezes after its handshake would block the dial.

@@ -8,3 +8,6 @@ plugins:
   - local: [go, run, google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2]
     out: .
     opt: paths=source_relative
+  - local: [go, run, github.com/planetscale/vtprotobuf/cmd/protoc-gen-go-vtproto]
+    out: .
+    opt: paths=source_relative,features=size+marshal+unmarshal_unsafe

@@ -1,29 +1,37 @@
 package wire
 
 import (
-	"fmt"
 	"math/bits"
 	"sync"
 
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/mem"
-	"google.golang.org/protobuf/proto"
 )
+
+// A Message is one of the protocol's. Its generated methods need no reflection,
+// which takes a millisecond to set up, and a decoded message shares its texts with the encoding.
+type Message interface {
+	SizeVT() int
+	MarshalToSizedBufferVT([]byte) (int, error)
+	UnmarshalVTUnsafe([]byte) error
+}
 
 // Codec is gRPC's protobuf codec on other buffers. gRPC's own pool clears a
 // megabyte for every batch, which costs more than all the rest of the transport.
 type Codec struct{}
 
 // Name returns the encoding's name, which any peer knows.
-func (Codec) Name() string { return "proto" }
+func (Codec) Name() string { return proto.Name }
 
 // Marshal encodes a message.
 func (Codec) Marshal(v any) (mem.BufferSlice, error) {
-	message, ok := v.(proto.Message)
-	if !ok {
-		return nil, fmt.Errorf("cannot encode a %T", v)
+	message, ok := v.(Message)
+	if !ok { // it is go-plugin's
+		return encoding.GetCodecV2(proto.Name).Marshal(v)
 	}
-	buffer := buffers.Get(proto.Size(message))
-	if _, err := (proto.MarshalOptions{UseCachedSize: true}).MarshalAppend((*buffer)[:0], message); err != nil {
+	buffer := buffers.Get(message.SizeVT())
+	if _, err := message.MarshalToSizedBufferVT(*buffer); err != nil {
 		return nil, err
 	}
 	return mem.BufferSlice{mem.NewBuffer(buffer, &buffers)}, nil
@@ -31,13 +39,11 @@ func (Codec) Marshal(v any) (mem.BufferSlice, error) {
 
 // Unmarshal decodes a message.
 func (Codec) Unmarshal(data mem.BufferSlice, v any) error {
-	message, ok := v.(proto.Message)
+	message, ok := v.(Message)
 	if !ok {
-		return fmt.Errorf("cannot decode a %T", v)
+		return encoding.GetCodecV2(proto.Name).Unmarshal(data, v)
 	}
-	whole := data.MaterializeToBuffer(&buffers)
-	defer whole.Free()
-	return proto.Unmarshal(whole.ReadOnlyData(), message)
+	return message.UnmarshalVTUnsafe(data.Materialize())
 }
 
 // A bufferPool keeps a few buffers of each size that is a power of two, and does not clear them.

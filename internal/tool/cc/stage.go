@@ -87,7 +87,7 @@ func makeResident(command []string, passes []*pass.Pass) error {
 		return err
 	}
 	debug.SetMaxStack(maxStack)
-	client.SetResident(&client.Resident{Command: command, Server: served, OnHang: func() { proc.Exit(statusAgain) }})
+	client.SetOwn(&client.Own{Command: command, Server: served, OnHang: func() { proc.Exit(statusAgain) }})
 	return nil
 }
 

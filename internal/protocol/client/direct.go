@@ -11,33 +11,6 @@ import (
 	"github.com/llpass/llpass/internal/protocol/wire"
 )
 
-// A Resident serves passes inside this process, in place of a plugin. That saves
-// more than the rest of a small run costs. But a pass that overflows its stack ends
-// the process, and one that hangs cannot be stopped, so this is only for a process
-// that will then be started again without it.
-type Resident struct {
-	// Command is the command line of the plugin that it stands in for.
-	Command []string
-	Server  wire.PassesServer
-	// OnHang is called when a pass has run out of time. It must end the process.
-	OnHang func()
-}
-
-var resident *Resident
-
-// SetResident makes [Start] return r rather than start its command. Call it before any Start.
-func SetResident(r *Resident) { resident = r }
-
-func (r *Resident) standsInFor(spec Spec) bool {
-	return r != nil && slices.Equal(spec.Command, r.Command)
-}
-
-func (r *Resident) start(ctx context.Context) (*Process, error) {
-	description, err := r.Server.Describe(ctx, &wire.DescribeRequest{})
-	neverStarted := newChild(ctx, nil)
-	return &Process{child: neverStarted, Client: directClient{server: r.Server}, Description: description, onHang: r.OnHang}, err
-}
-
 // A directClient calls a server without gRPC. The host uses only the methods that are defined here.
 type directClient struct {
 	wire.PassesClient
@@ -107,14 +80,14 @@ func put[T any](ctx context.Context, into chan<- *T, message *T) error {
 	}
 }
 
-func take[T any](ctx context.Context, from <-chan *T) (*T, error) {
+func take[T any](ctx context.Context, from <-chan T) (message T, err error) {
 	select {
 	case message, ok := <-from:
 		if !ok {
-			return nil, io.EOF
+			return message, io.EOF
 		}
 		return message, nil
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return message, ctx.Err()
 	}
 }

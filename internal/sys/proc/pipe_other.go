@@ -1,0 +1,8 @@
+//go:build !linux
+
+package proc
+
+import "os"
+
+// WidenPipes does nothing on this system.
+func WidenPipes(...*os.File) {}
