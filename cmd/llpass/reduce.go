@@ -22,7 +22,7 @@ var reduceCommand = &command{
 	name:    "reduce",
 	args:    "FILE|REPRODUCER [-- ARGS]",
 	summary: "Shrink a module on which a pass fails or changes behaviour",
-	help: `REPRODUCER is a folder that llpass opt or llpass check has saved. The work is done by
+	help: `REPRODUCER is a folder that llpass opt, check or prove has saved. The work is done by
 llvm-reduce, which must be installed. For a pass that hangs, give a short -timeout.`,
 	passFlags: true,
 	setup: func(fs *flag.FlagSet) action {

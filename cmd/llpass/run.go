@@ -33,7 +33,7 @@ func setupRun(fs *flag.FlagSet) action {
 	maxSteps := fs.Int64("max-steps", interp.DefaultMaxSteps, "stop after about this `number` of instructions")
 	maxMemory := fs.Int64("max-memory", interp.DefaultMaxMemory>>20, "stop when the program has allocated more than this number of `megabytes`")
 	rigor := interp.Strict
-	fs.Func("rigor", "`strict`, normal (overlook misaligned accesses) or lenient (and inbounds pointers that leave their object) (default strict)", func(name string) error {
+	fs.Func("rigor", "`strict`, normal (overlook misaligned accesses, and broken promises such as noalias) or lenient (and inbounds pointers that leave their object) (default strict)", func(name string) error {
 		i := slices.Index([]string{"strict", "normal", "lenient"}, name)
 		if rigor = interp.Strict + interp.Rigor(i); i < 0 {
 			return errors.New("want strict, normal or lenient")

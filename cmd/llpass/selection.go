@@ -81,7 +81,7 @@ type hostFlags struct {
 // addSourceFlags declares only the flags that say where passes and pipelines come from.
 func addSourceFlags(fs *flag.FlagSet) *hostFlags {
 	f := &hostFlags{}
-	fs.StringVar(&f.configFile, "config", "", "read pipelines and plugins from this `file` (default: $LLPASS_CONFIG, else ./pipelines.toml)")
+	fs.StringVar(&f.configFile, "config", "", "read pipelines and plugins from this `file` (default: $LLPASS_CONFIG, else ./pipelines.toml; cc and cargo also look in the folders above)")
 	fs.Func("load-pass-plugin", "also take passes from the plugin at this `path`; may be repeated", func(path string) error {
 		if path == "" {
 			return errors.New("want a path")

@@ -67,7 +67,7 @@ func setupTune(fs *flag.FlagSet) action {
 		return nil
 	})
 	fs.StringVar(&o.Compiler, "compiler", "", "build with this `clang` (default: the newest)")
-	fs.Func("hold-out", "keep the programs in this `list`, which may be empty, out of the search (default: every third)", func(list string) error {
+	fs.Func("hold-out", "keep the programs in this `list`, which may be empty, out of the search (default: every third of those with no training input)", func(list string) error {
 		o.HoldOut = append([]string{}, o.HoldOut...)
 		return (*listFlag)(&o.HoldOut).Set(list)
 	})
