@@ -159,10 +159,12 @@ func TestRunTimeAndMemory(t *testing.T) {
 	}
 }
 
-func TestBenchmarkingPage(t *testing.T) {
+func TestBenchmarkingPages(t *testing.T) {
 	testenv.LLVM(t, "clang", 22)
 	testenv.Tool(t, "valgrind")
-	testenv.RunManual(t, "docs/benchmarking.md", t.TempDir())
+	dir := t.TempDir() // the second page uses a program of the first
+	testenv.RunManual(t, "docs/benchmarking.md", dir)
+	testenv.RunManual(t, "docs/regressions.md", dir)
 }
 
 // program writes a C source, and returns options that count it under valgrind.

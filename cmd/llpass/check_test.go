@@ -43,6 +43,10 @@ func withWrongPasses(t *testing.T) string {
 }
 
 func TestInterpreterManual(t *testing.T) {
+	testenv.RunManual(t, "docs/interpreter.md", t.TempDir())
+}
+
+func TestCheckingManual(t *testing.T) {
 	testenv.LLVM(t, "llvm-reduce", 0)
 	withWrongPasses(t)
 	testenv.RunManual(t, "docs/checking.md", t.TempDir())

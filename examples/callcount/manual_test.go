@@ -11,11 +11,11 @@ func TestTheManualShowsThisFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := os.ReadFile("../../docs/modules.md")
+	page, err := os.ReadFile("../../docs/module-passes.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if !bytes.Contains(page, code) {
-		t.Error("docs/modules.md has another main.go")
+		t.Error("docs/module-passes.md has another main.go")
 	}
 }

@@ -51,7 +51,7 @@ func TestModuleTutorial(t *testing.T) {
 	}
 	testenv.Tool(t, "go")
 	testenv.LLVM(t, "clang++", 22)
-	testenv.RunManual(t, "docs/modules.md", t.TempDir())
+	testenv.RunManual(t, "docs/module-passes.md", t.TempDir())
 }
 
 // Listing fails on a missing package, embedded file, requirement or checksum.
