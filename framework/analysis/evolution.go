@@ -92,7 +92,7 @@ func (ev *Evolution) Const(n int64) Expr { return Expr{ev, poly.N(n)} }
 func (ev *Evolution) Pow2(n int) Expr { return Expr{ev, poly.Const(poly.Pow2(n))} }
 
 // Counter returns the number of times that l has taken a back edge since it was entered.
-func (ev *Evolution) Counter(l *Loop) Expr { return Expr{ev, poly.Of(ev.counter(l))} }
+func (ev *Evolution) Counter(l *Loop) Expr { return Expr{ev, ev.table.Of(ev.counter(l))} }
 
 func (ev *Evolution) counter(l *Loop) poly.Var {
 	x, ok := ev.counters[l]

@@ -39,7 +39,9 @@ func (e Expr) Add(other Expr) Expr {
 }
 
 // Sub returns e - other.
-func (e Expr) Sub(other Expr) Expr { return e.Add(other.Neg()) }
+func (e Expr) Sub(other Expr) Expr {
+	return e.combine(other, func(_ *symbolic.Table, p, q poly.Poly) poly.Poly { return p.Sub(q) })
+}
 
 // Mul returns e * other.
 func (e Expr) Mul(other Expr) Expr {
@@ -94,20 +96,9 @@ func (e Expr) Int64() (int64, bool) {
 // BigInt returns e's value, or nil if it is not a constant.
 func (e Expr) BigInt() *big.Int {
 	if c, ok := e.p.Constant(); ok && e.ev != nil {
-		return toBig(c)
+		return c.Big()
 	}
 	return nil
-}
-
-func toBig(c poly.Int) *big.Int {
-	if !c.Valid() {
-		return nil
-	}
-	if n, ok := c.Int64(); ok {
-		return big.NewInt(n)
-	}
-	n, _ := new(big.Int).SetString(c.String(), 10)
-	return n
 }
 
 // Varies reports whether e may change while l runs, or is not valid.
@@ -178,7 +169,7 @@ func (e Expr) Parts() (ExprKind, []Expr) {
 	if x, ok := symbolic.Single(e.p); ok {
 		return e.ev.atomParts(e.ev.table.Atom(x))
 	}
-	var parts []Expr
+	parts := make([]Expr, 0, max(len(e.p), 2))
 	if len(e.p) > 1 {
 		for i := range e.p {
 			parts = append(parts, Expr{e.ev, e.p[i : i+1 : i+1]})
@@ -189,7 +180,7 @@ func (e Expr) Parts() (ExprKind, []Expr) {
 		parts = append(parts, Expr{e.ev, poly.Const(coef)})
 	}
 	for _, x := range slices.Backward(e.p[0].Vars()) {
-		parts = append(parts, Expr{e.ev, poly.Of(x)})
+		parts = append(parts, Expr{e.ev, e.ev.table.Of(x)})
 	}
 	return ExprProduct, parts
 }

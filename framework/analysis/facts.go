@@ -226,7 +226,7 @@ func (fa *Facts) Bounds(e Expr) (low, high *big.Int) {
 		return nil, nil
 	}
 	in := fa.context.Interval(e.p)
-	return toBig(in.Lo), toBig(in.Hi)
+	return in.Lo.Big(), in.Hi.Big()
 }
 
 // Simplify returns e without the wraps that cannot happen and the maxima that are decided.

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -26,7 +27,7 @@ func Fold(v *ir.Value, args []*ir.Value) *ir.Value {
 func foldLanes(t *ir.Type, fold func(args []*ir.Value) *ir.Value, args ...*ir.Value) *ir.Value {
 	const mostLanes = 256
 	if !t.IsVector() {
-		return fold(args)
+		return fold(slices.Clone(args)) // the copy lets callers keep theirs on the stack
 	}
 	if t.IsScalable() || t.Len() > mostLanes {
 		return nil
@@ -84,6 +85,9 @@ func fitsInt(n *big.Int, width int, signed bool) bool {
 }
 
 func foldBinary(op ir.Op, x, y *ir.Value) *ir.Value {
+	if c := foldWords(op, x, y); c != nil {
+		return c
+	}
 	return foldLanes(x.Type(), func(args []*ir.Value) *ir.Value {
 		switch x, y := args[0], args[1]; {
 		case isPoison(x) || isPoison(y):
@@ -113,6 +117,51 @@ func foldIntBinary(op ir.Op, x, y *ir.Value) *ir.Value {
 		}
 	}
 	return ir.BigInt(t, computeExactly(op, a, b))
+}
+
+// isWord reports whether c is an integer constant that needs no big arithmetic.
+func isWord(c *ir.Value) bool { return c.Op() == ir.ConstInt && c.Type().Bits() <= 64 }
+
+// foldWords is a short cut for the usual cases of foldBinary. It returns nil for the rest.
+func foldWords(op ir.Op, x, y *ir.Value) *ir.Value {
+	if !isWord(x) || !isWord(y) {
+		return nil
+	}
+	a, _ := x.Uint64()
+	b, _ := y.Uint64()
+	switch isShift := b < uint64(x.Type().Bits()); {
+	case op == ir.Add:
+		a += b
+	case op == ir.Sub:
+		a -= b
+	case op == ir.Mul:
+		a *= b
+	case op == ir.And:
+		a &= b
+	case op == ir.Or:
+		a |= b
+	case op == ir.Xor:
+		a ^= b
+	case op == ir.Shl && isShift:
+		a <<= b
+	case op == ir.LShr && isShift:
+		a >>= b
+	default:
+		return nil
+	}
+	return ir.Int(x.Type(), int64(a))
+}
+
+// compareWords returns -1, 0 or 1.
+func compareWords(x, y *ir.Value, signed bool) int {
+	if signed {
+		a, _ := x.Int64()
+		b, _ := y.Int64()
+		return cmp.Compare(a, b)
+	}
+	a, _ := x.Uint64()
+	b, _ := y.Uint64()
+	return cmp.Compare(a, b)
 }
 
 // computeExactly leaves its result in a.
@@ -200,6 +249,9 @@ func foldFNeg(x *ir.Value) *ir.Value {
 }
 
 func foldCmp(p ir.Pred, x, y *ir.Value) *ir.Value {
+	if isWord(x) && isWord(y) {
+		return ir.Bool(orderSatisfies(p, compareWords(x, y, p.IsSigned())))
+	}
 	return foldLanes(x.Type().WithScalar(ir.I1), func(args []*ir.Value) *ir.Value {
 		x, y := args[0], args[1]
 		if isPoison(x) || isPoison(y) {
@@ -280,6 +332,12 @@ func foldScalarCast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 		return ir.Poison(t)
 	case x.Op() == ir.ConstUndef:
 		return ir.Zero(t)
+	case isWord(x) && op == ir.SExt:
+		n, _ := x.Int64()
+		return ir.Int(t, n)
+	case isWord(x) && (op == ir.Trunc || op == ir.ZExt) && t.Bits() <= 64:
+		n, _ := x.Uint64()
+		return ir.Int(t, int64(n))
 	case x.BigInt() == nil || op == ir.ByteCast && t.IsPointer():
 		return nil
 	}

@@ -12,26 +12,28 @@ const (
 )
 
 // findWarm marks the blocks from which a return is reached without anything cold.
-func (fr *Frequencies) findWarm() {
-	var work []*flowNode
-	seen := make([]bool, len(fr.nodes))
-	for i := range fr.nodes {
-		if fr.nodes[i].block.Terminator().Op() == ir.Ret {
-			seen[i] = true
-			work = append(work, &fr.nodes[i])
+func (s *flowSolver) findWarm() {
+	s.work = s.work[:0]
+	visit := func(rank int) {
+		if !s.nodes[rank].seen {
+			s.nodes[rank].seen = true
+			s.work = append(s.work, int32(rank))
 		}
 	}
-	for len(work) > 0 {
-		n := work[len(work)-1]
-		work = work[:len(work)-1]
+	for i := range s.nodes {
+		if s.nodes[i].block.Terminator().Op() == ir.Ret {
+			visit(i)
+		}
+	}
+	for i := 0; i < len(s.work); i++ { // the list grows
+		n := &s.nodes[s.work[i]]
 		if isCold(n.block) {
 			continue
 		}
 		n.warm = true
 		for from := range n.block.Preds() {
-			if fr.dom.IsReachable(from) && !seen[fr.dom.Rank(from)] {
-				seen[fr.dom.Rank(from)] = true
-				work = append(work, fr.node(from))
+			if s.dom.IsReachable(from) {
+				visit(s.dom.Rank(from))
 			}
 		}
 	}
@@ -47,8 +49,8 @@ func isCold(b *ir.Block) bool {
 }
 
 // predict sets the probabilities of the edges out of n.
-func (fr *Frequencies) predict(n *flowNode) {
-	out := fr.edges[n.firstOut:][:n.block.NumSuccs()]
+func (s *flowSolver) predict(n *flowNode) {
+	out := s.edges[n.firstOut:][:n.block.NumSuccs()]
 	weights, _ := n.block.Terminator().Weights()
 	total := 0.0
 	for i, weight := range weights {
@@ -56,7 +58,7 @@ func (fr *Frequencies) predict(n *flowNode) {
 		total += float64(weight)
 	}
 	if total == 0 {
-		fr.guess(n.block, out)
+		s.guess(n.block, out)
 		for _, e := range out {
 			total += e.probability
 		}
@@ -67,9 +69,9 @@ func (fr *Frequencies) predict(n *flowNode) {
 }
 
 // guess gives the edges out of b odds by the strongest hint that tells them apart.
-func (fr *Frequencies) guess(b *ir.Block, out []flowEdge) {
+func (s *flowSolver) guess(b *ir.Block, out []flowEdge) {
 	unlikely, odds := unlikelyEdge(b.Terminator())
-	if odds > oddsOfUnexpected && fr.guessByTargets(b, out) {
+	if odds > oddsOfUnexpected && s.guessByTargets(b, out) {
 		return
 	}
 	for i := range out {
@@ -81,7 +83,7 @@ func (fr *Frequencies) guess(b *ir.Block, out []flowEdge) {
 }
 
 // guessByTargets gives odds by where the edges lead, and reports whether they differ.
-func (fr *Frequencies) guessByTargets(b *ir.Block, out []flowEdge) bool {
+func (s *flowSolver) guessByTargets(b *ir.Block, out []flowEdge) bool {
 	differ := false
 	for i := range out {
 		to, odds := b.Succ(i), 1.0
@@ -90,7 +92,7 @@ func (fr *Frequencies) guessByTargets(b *ir.Block, out []flowEdge) bool {
 			odds = oddsOfImpossible
 		case to.IsPad():
 			odds = oddsOfCold * oddsOfCold
-		case !fr.node(to).warm:
+		case !s.nodes[s.dom.Rank(to)].warm:
 			odds = oddsOfCold
 		}
 		if !out[i].stays {

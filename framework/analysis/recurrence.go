@@ -32,7 +32,7 @@ func (ev *Evolution) derivePhi(phi *ir.Value, r reading) poly.Poly {
 	if ev.varies(step, l) || ev.varies(start, l) {
 		return poly.Invalid()
 	}
-	return start.Add(step.Mul(poly.Of(ev.counter(l))))
+	return start.Add(step.Mul(ev.table.Of(ev.counter(l))))
 }
 
 func (ev *Evolution) readStep(phi *ir.Value, l *Loop, r reading) poly.Poly {

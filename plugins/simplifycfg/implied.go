@@ -51,7 +51,7 @@ func constantOf(v *ir.Value, known func(*ir.Value) *ir.Value, depth int) *ir.Val
 			return first
 		}
 	}
-	return analysis.Fold(v, slices.Clone(args))
+	return analysis.Fold(v, args)
 }
 
 // edgeFor returns the edge that b's CondBr or Switch takes if its condition is the integer c.

@@ -109,7 +109,14 @@ func (x Int) Abs() Int {
 
 // Mul returns x * y.
 func (x Int) Mul(y Int) Int {
-	if !x.Valid() || !y.Valid() {
+	switch {
+	case y == IntOf(1):
+		return x
+	case y == IntOf(-1):
+		return x.Neg()
+	case x == IntOf(1):
+		return y
+	case !x.Valid() || !y.Valid():
 		return InvalidInt
 	}
 	a, b := x.Abs(), y.Abs()
@@ -206,6 +213,19 @@ func (x Int) String() string {
 	if !x.Valid() {
 		return "invalid"
 	}
+	return x.Big().String()
+}
+
+// Big returns x, or nil if it is invalid.
+func (x Int) Big() *big.Int {
+	switch n, fits := x.Int64(); {
+	case !x.Valid():
+		return nil
+	case fits:
+		return big.NewInt(n)
+	case x.hi == 0:
+		return new(big.Int).SetUint64(x.lo)
+	}
 	n := big.NewInt(x.hi)
-	return n.Lsh(n, 64).Add(n, new(big.Int).SetUint64(x.lo)).String()
+	return n.Lsh(n, 64).Add(n, new(big.Int).SetUint64(x.lo))
 }

@@ -27,7 +27,14 @@ func (m *Monomial) Vars() []Var {
 // Linear returns m's variable, if it has just one factor.
 func (m Monomial) Linear() (Var, bool) { return m[0], m[0] != 0 && m[1] == 0 }
 
-func (m Monomial) compare(n Monomial) int { return slices.Compare(m[:], n[:]) }
+func (m Monomial) compare(n Monomial) int {
+	for i, v := range m {
+		if v != n[i] {
+			return int(v) - int(n[i])
+		}
+	}
+	return 0
+}
 
 func (m Monomial) times(n Monomial) (Monomial, bool) {
 	for _, v := range n.Vars() {
@@ -67,8 +74,10 @@ type Poly []Term
 
 const maxTerms = 64
 
+var invalid = Poly{{Coef: InvalidInt}}
+
 // Invalid returns a polynomial that is not valid.
-func Invalid() Poly { return Poly{{Coef: InvalidInt}} }
+func Invalid() Poly { return invalid }
 
 // Const returns the constant c.
 func Const(c Int) Poly {
@@ -130,40 +139,78 @@ func (p Poly) Add(q Poly) Poly {
 	if len(p) == 0 {
 		return q
 	}
-	return p.merge(q, Int.Add)
+	return p.addMultiple(q, 1)
 }
 
-// merge combines the coefficients of like terms with op, which leaves x alone when given x and 0.
-func (p Poly) merge(q Poly, op func(x, y Int) Int) Poly {
+// addMultiple returns p + n*q.
+func (p Poly) addMultiple(q Poly, n int64) Poly {
 	if len(q) == 0 {
 		return p
 	}
-	sum := make(Poly, 0, len(p)+len(q))
-	for _, t := range q {
-		for len(p) > 0 && p[0].compare(t.Monomial) < 0 {
-			sum, p = append(sum, p[0]), p[1:]
-		}
-		var like Int
-		if len(p) > 0 && p[0].Monomial == t.Monomial {
-			like, p = p[0].Coef, p[1:]
-		}
-		if t.Coef = op(like, t.Coef); !t.Coef.Valid() {
-			return Invalid()
-		} else if !t.Coef.IsZero() {
-			sum = append(sum, t)
-		}
+	var room [8]Term // for most sums; only what is left after cancelling goes to the heap
+	sum, ok := combine(room[:0], p, IntOf(1), q, Term{Coef: IntOf(n)})
+	if !ok {
+		return Invalid()
 	}
-	if sum = append(sum, p...); len(sum) > maxTerms || !sum.Valid() {
+	return append(make(Poly, 0, len(sum)), sum...)
+}
+
+// A Scratch holds one polynomial at a time, for a search that makes many and keeps none.
+type Scratch struct{ room Poly }
+
+// Combine returns c*p + t*q, which lasts until the next call. Neither p nor q may come from s.
+func (s *Scratch) Combine(c Int, p Poly, t Term, q Poly) Poly {
+	sum, ok := combine(s.room[:0], p, c, q, t)
+	s.room = sum
+	if !ok {
 		return Invalid()
 	}
 	return sum
 }
 
+// combine appends the terms of c*p + t*q to sum, and reports whether they are valid.
+// Multiplying by one monomial keeps the terms of q in order.
+func combine(sum, p Poly, c Int, q Poly, t Term) (Poly, bool) {
+	valid := true
+	add := func(m Monomial, coef Int) {
+		valid = valid && coef.Valid()
+		if !coef.IsZero() {
+			sum = append(sum, Term{m, coef})
+		}
+	}
+	for i := range q {
+		m, fits := q[i].times(t.Monomial)
+		valid = valid && fits
+		for len(p) > 0 && p[0].compare(m) < 0 {
+			add(p[0].Monomial, p[0].Coef.Mul(c))
+			p = p[1:]
+		}
+		coef := q[i].Coef.Mul(t.Coef)
+		if len(p) > 0 && p[0].Monomial == m {
+			coef = coef.Add(p[0].Coef.Mul(c))
+			p = p[1:]
+		}
+		add(m, coef)
+	}
+	for i := range p {
+		add(p[i].Monomial, p[i].Coef.Mul(c))
+	}
+	return sum, valid && len(sum) <= maxTerms
+}
+
 // Plus returns p + n.
-func (p Poly) Plus(n int64) Poly { return p.Add(N(n)) }
+func (p Poly) Plus(n int64) Poly { return p.PlusInt(IntOf(n)) }
+
+// PlusInt returns p + c.
+func (p Poly) PlusInt(c Int) Poly {
+	if c.IsZero() {
+		return p
+	}
+	return p.addMultiple(Poly{{Coef: c}}, 1)
+}
 
 // Sub returns p - q.
-func (p Poly) Sub(q Poly) Poly { return p.merge(q, Int.Sub) }
+func (p Poly) Sub(q Poly) Poly { return p.addMultiple(q, -1) }
 
 // Neg returns -p.
 func (p Poly) Neg() Poly { return Poly(nil).Sub(p) }
@@ -275,11 +322,19 @@ func (p Poly) Any(test func(Var) bool) bool {
 
 // Substitute replaces each variable for which by returns true.
 func (p Poly) Substitute(by func(Var) (Poly, bool)) Poly {
-	if !p.Any(func(v Var) bool { _, ok := by(v); return ok }) {
+	isReplaced := func(v Var) bool {
+		_, ok := by(v)
+		return ok
+	}
+	if !p.Any(isReplaced) {
 		return p
 	}
-	var terms []Term
+	terms := make([]Term, 0, len(p))
 	for i := range p {
+		if !p[i : i+1].Any(isReplaced) {
+			terms = append(terms, p[i])
+			continue
+		}
 		product := Const(p[i].Coef)
 		for _, v := range p[i].Vars() {
 			factor, ok := by(v)

@@ -27,22 +27,29 @@ type Context struct {
 	waking  bool
 }
 
-// NewContext returns a context with the given facts, the earliest first. The
-// function limits returns values that a counter never exceeds.
+// NewContext returns a context with the given facts, the earliest first, whose storage it
+// takes over. The function limits returns values that a counter never exceeds.
 func (t *Table) NewContext(facts []Fact, limits func(*Atom) []poly.Poly) *Context {
-	return &Context{table: t, limits: limits, waiting: facts, learned: map[poly.Var]Interval{}, bounds: map[poly.Var]Interval{}, simple: map[poly.Var]poly.Poly{}}
+	return &Context{table: t, limits: limits, waiting: facts}
+}
+
+// put makes a map when it is first written, as most contexts are asked little.
+func put[T any](m *map[poly.Var]T, x poly.Var, value T) {
+	if *m == nil {
+		*m = map[poly.Var]T{}
+	}
+	(*m)[x] = value
 }
 
 // With returns a context that also knows that none of ps is negative.
 func (c *Context) With(ps ...poly.Poly) *Context {
-	d := c.table.NewContext(slices.Clone(c.waiting), c.limits)
-	d.active, d.limited, d.learned = slices.Clip(c.active), slices.Clip(c.limited), maps.Clone(c.learned)
-	given := make([]Fact, len(ps))
+	// That something is not 0 helps only once its sign is known, so these go first.
+	given := make([]Fact, len(ps), len(ps)+len(c.waiting))
 	for i, p := range ps {
 		given[i] = Fact{P: p}
 	}
-	// That something is not 0 helps only once its sign is known, so these go first.
-	d.waiting = slices.Insert(d.waiting, 0, given...)
+	d := c.table.NewContext(append(given, c.waiting...), c.limits)
+	d.active, d.limited, d.learned = slices.Clip(c.active), slices.Clip(c.limited), maps.Clone(c.learned)
 	return d
 }
 
@@ -55,11 +62,13 @@ func (c *Context) wake(p poly.Poly) {
 		return
 	}
 	c.waking = true
-	var woken, limits []Fact
+	const usual = 16 // so many fit on the stack
+	woken, limits := make([]Fact, 0, usual), make([]Fact, 0, usual)
 	var roots uint64
-	for work := []poly.Poly{p}; len(work) > 0; work = work[1:] {
-		roots |= c.table.roots(work[0])
-		for _, limit := range c.newLimits(work[0]) {
+	work := append(make([]poly.Poly, 0, usual), p)
+	for i := 0; i < len(work); i++ { // the list grows
+		roots |= c.table.roots(work[i])
+		for _, limit := range c.newLimits(work[i]) {
 			limits, work = append(limits, Fact{P: limit}), append(work, limit)
 		}
 		for _, fact := range c.waiting {
@@ -68,7 +77,7 @@ func (c *Context) wake(p poly.Poly) {
 			}
 		}
 	}
-	var rest []Fact
+	rest := c.waiting[:0]
 	for _, fact := range c.waiting {
 		if c.table.roots(fact.P)&roots != 0 {
 			woken = append(woken, fact)
@@ -81,7 +90,7 @@ func (c *Context) wake(p poly.Poly) {
 	// Guards make limits simpler, and limits tell that counters do not wrap.
 	slices.Reverse(limits)
 	isCounter := func(a *Atom) bool { return a.Kind == Counter }
-	var counted []Fact
+	counted := woken[:0]
 	for _, fact := range woken {
 		if c.table.Any(fact.P, isCounter) {
 			counted = append(counted, fact)
@@ -89,7 +98,7 @@ func (c *Context) wake(p poly.Poly) {
 			c.activate(fact)
 		}
 	}
-	for _, fact := range slices.Concat(limits, counted) {
+	for _, fact := range append(limits, counted...) {
 		c.activate(fact)
 	}
 	c.waking = false
@@ -105,7 +114,7 @@ func (c *Context) newLimits(p poly.Poly) []poly.Poly {
 		} else if len(c.limited) < maxLimited && !slices.Contains(c.limited, x) {
 			c.limited = append(c.limited, x)
 			for _, limit := range c.limits(a) {
-				facts = append(facts, limit.Sub(poly.Of(x)))
+				facts = append(facts, limit.Sub(c.table.Of(x)))
 			}
 		}
 	}
@@ -120,7 +129,7 @@ func (c *Context) activate(fact Fact) {
 	case !fact.NonZero:
 	case c.proves(p):
 		p = p.Plus(-1)
-	case c.proves(p.Neg()):
+	case c.provesAtMost(p, zero):
 		p = p.Neg().Plus(-1)
 	default:
 		return
@@ -132,8 +141,8 @@ func (c *Context) activate(fact Fact) {
 	clear(c.simple)
 	for _, term := range p { // what it says of each variable, given the others' bounds
 		if x, ok := term.Linear(); ok {
-			own := poly.Poly{term}
-			c.bound(x, term.Coef, c.interval(p.Sub(own)).Hi)
+			others := c.table.scratch[0].Combine(one, p, poly.Term{Coef: term.Coef.Neg()}, c.table.Of(x))
+			c.bound(x, term.Coef, c.interval(others).Hi)
 		}
 	}
 }
@@ -174,7 +183,7 @@ func (c *Context) narrow(x poly.Var, in Interval) {
 	if in = in.Intersect(old); in == old {
 		return
 	}
-	c.learned[x] = in
+	put(&c.learned, x, in)
 	clear(c.bounds)
 	clear(c.simple)
 	a := c.table.Atom(x)
@@ -189,13 +198,21 @@ func (c *Context) narrow(x poly.Var, in Interval) {
 func (c *Context) interval(p poly.Poly) Interval { return Evaluate(p, c.varInterval) }
 
 func (c *Context) varInterval(x poly.Var) Interval {
+	a := c.table.Atom(x)
+	if a.Kind == Leaf || a.Kind == Counter {
+		return c.withLearned(x, a.bounds)
+	}
 	in, ok := c.bounds[x]
 	if !ok {
-		in = c.table.Atom(x).Bounds(c.interval)
-		if learned, ok := c.learned[x]; ok {
-			in = in.Intersect(learned)
-		}
-		c.bounds[x] = in
+		in = c.withLearned(x, a.Bounds(c.interval))
+		put(&c.bounds, x, in)
+	}
+	return in
+}
+
+func (c *Context) withLearned(x poly.Var, in Interval) Interval {
+	if learned, ok := c.learned[x]; ok {
+		return in.Intersect(learned)
 	}
 	return in
 }
@@ -210,7 +227,7 @@ func (c *Context) Interval(p poly.Poly) Interval {
 	c.wake(p)
 	direct := c.interval(p)
 	p = c.simplify(p)
-	return direct.Intersect(Interval{c.lower(p, poly.InvalidInt), c.lower(p.Neg(), poly.InvalidInt).Neg()})
+	return direct.Intersect(Interval{c.lower(p, poly.InvalidInt), c.lower(c.shifted(one.Neg(), p, zero), poly.InvalidInt).Neg()})
 }
 
 // Simplify returns p without the wraps and maxima that the facts decide.
@@ -230,7 +247,7 @@ func (c *Context) simplify(p poly.Poly) poly.Poly {
 		q, ok := c.simple[x]
 		if !ok {
 			q = c.simplifyAtom(x)
-			c.simple[x] = q
+			put(&c.simple, x, q)
 		}
 		return q
 	})
@@ -239,7 +256,7 @@ func (c *Context) simplify(p poly.Poly) poly.Poly {
 func (c *Context) simplifyAtom(x poly.Var) poly.Poly {
 	a := c.table.Atom(x)
 	if a.size == 1 {
-		return poly.Of(x)
+		return c.table.Of(x)
 	}
 	arg := c.simplify(a.Arg)
 	switch {
@@ -249,7 +266,7 @@ func (c *Context) simplifyAtom(x poly.Var) poly.Poly {
 		return c.table.Floor(arg, c.simplify(a.Divisor))
 	case c.proves(arg):
 		return arg
-	case c.proves(arg.Neg()):
+	case c.provesAtMost(arg, zero):
 		return nil
 	}
 	return c.table.Positive(arg)
@@ -260,7 +277,11 @@ func (c *Context) simplifyWrap(p poly.Poly, w Window) poly.Poly {
 	tried := make([]poly.Poly, 0, 4)
 	for _, reading := range []poly.Poly{p, c.reread(p, Window{w.Bits, false})} {
 		constant, rest := reading.Split()
-		for _, q := range []poly.Poly{reading, rest.Add(poly.Const(w.reduce(constant)))} {
+		reduced := reading
+		if n := w.reduce(constant); n != constant {
+			reduced = rest.PlusInt(n)
+		}
+		for _, q := range []poly.Poly{reading, reduced} {
 			if slices.ContainsFunc(tried, q.Equal) {
 				continue
 			}
@@ -274,8 +295,8 @@ func (c *Context) simplifyWrap(p poly.Poly, w Window) poly.Poly {
 }
 
 func (c *Context) fits(p poly.Poly, w Window) bool {
-	ends := w.Holds(p)
-	return c.proves(ends[0]) && c.proves(ends[1])
+	in := w.Interval()
+	return c.proves(c.shifted(one, p, in.Lo.Neg())) && c.provesAtMost(p, in.Hi)
 }
 
 // reread returns p with each leaf of w's width read as a number in w, unless that changes nothing.
@@ -284,7 +305,7 @@ func (c *Context) reread(p poly.Poly, w Window) poly.Poly {
 		return p
 	}
 	return rewrite(p, func(x poly.Var) poly.Poly {
-		a, q := c.table.Atom(x), poly.Of(x)
+		a, q := c.table.Atom(x), c.table.Of(x)
 		if a.Kind == Leaf && a.Window.Bits == w.Bits && !c.fits(q, w) {
 			return c.table.Wrap(q, w)
 		}
@@ -300,8 +321,8 @@ func (c *Context) Unwrap(p poly.Poly, counter poly.Var) (plain poly.Poly, needs 
 	unwrap = func(p poly.Poly) poly.Poly {
 		return rewrite(p, func(x poly.Var) poly.Poly {
 			a := c.table.Atom(x)
-			if a.size == 1 || counter != 0 && !c.table.Mentions(poly.Of(x), counter) {
-				return poly.Of(x)
+			if a.size == 1 || counter != 0 && !c.table.Mentions(c.table.Of(x), counter) {
+				return c.table.Of(x)
 			}
 			arg := unwrap(a.Arg)
 			switch {

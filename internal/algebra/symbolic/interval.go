@@ -7,7 +7,7 @@ import (
 // An Interval is the integers from Lo to Hi. An invalid end is unbounded.
 type Interval struct{ Lo, Hi poly.Int }
 
-var zero poly.Int
+var zero, one = poly.IntOf(0), poly.IntOf(1)
 
 // Everything returns the interval with no bounds.
 func Everything() Interval { return Interval{poly.InvalidInt, poly.InvalidInt} }

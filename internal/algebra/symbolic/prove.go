@@ -26,6 +26,15 @@ func (c *Context) proves(p poly.Poly) bool {
 	return zero.AtMost(in.Lo) || zero.AtMost(c.lower(p, zero))
 }
 
+func (c *Context) provesAtMost(p poly.Poly, most poly.Int) bool {
+	return c.proves(c.shifted(one.Neg(), p, most))
+}
+
+// shifted returns sign*p + n as the goal of one search.
+func (c *Context) shifted(sign poly.Int, p poly.Poly, n poly.Int) poly.Poly {
+	return c.table.scratch[0].Combine(sign, p, poly.Term{Coef: n}, poly.Poly{{Coef: one}})
+}
+
 // lower returns a lower bound on p. It stops once it reaches the goal, which may be invalid.
 func (c *Context) lower(p poly.Poly, goal poly.Int) poly.Int {
 	s := search{c, searchBudget}
@@ -65,11 +74,15 @@ func (s *search) lower(p poly.Poly, goal poly.Int, depth int) poly.Int {
 }
 
 // cancel bounds p, of which factor*x is a term, with each fact that removes that term.
-func (s *search) cancel(p poly.Poly, x poly.Var, factor poly.Poly, goal poly.Int, depth int) poly.Int {
+func (s *search) cancel(p poly.Poly, x poly.Var, factor poly.Term, goal poly.Int, depth int) poly.Int {
 	best, sign := poly.InvalidInt, 1
-	if in := s.interval(factor); in.Hi.AtMost(zero) {
-		sign, factor = -1, factor.Neg()
-	} else if !zero.AtMost(in.Lo) {
+	cancelling := factor // the multiple of a fact to add, which is not positive
+	switch in := s.interval(poly.Poly{factor}); {
+	case in.Hi.AtMost(zero):
+		sign = -1
+	case zero.AtMost(in.Lo):
+		cancelling.Coef = factor.Coef.Neg()
+	default:
 		sign = 0
 	}
 	for _, facts := range [][]poly.Poly{s.definition(x), s.active, s.floorOf(x, factor)} {
@@ -80,7 +93,7 @@ func (s *search) cancel(p poly.Poly, x poly.Var, factor poly.Poly, goal poly.Int
 			}
 			s.budget--
 			scale := coef.Abs()
-			rest := p.Scale(scale).Sub(fact.Mul(factor))
+			rest := s.table.scratch[depth].Combine(scale, p, cancelling, fact)
 			// As p is whole, scale*p > scale*(goal-1) is enough.
 			best = greatest(best, s.lower(rest, goal.Plus(-1).Mul(scale).Plus(1), depth-1).Ceil(scale))
 		}
@@ -96,12 +109,15 @@ func (s *search) cancel(p poly.Poly, x poly.Var, factor poly.Poly, goal poly.Int
 
 // floorOf returns the lower bound of x as a fact, if x is in a product. Then it says
 // more than intervals do: n*m - m is not negative where n >= 1 and m >= 0.
-func (c *Context) floorOf(x poly.Var, factor poly.Poly) []poly.Poly {
-	in := c.varInterval(x)
-	if factor.Degree() == 0 || !in.Lo.Valid() || in.Lo == zero {
+func (c *Context) floorOf(x poly.Var, factor poly.Term) []poly.Poly {
+	if len(factor.Vars()) == 0 {
 		return nil
 	}
-	return []poly.Poly{poly.Of(x).Sub(poly.Const(in.Lo))}
+	in := c.varInterval(x)
+	if !in.Lo.Valid() || in.Lo == zero {
+		return nil
+	}
+	return []poly.Poly{c.table.Of(x).PlusInt(in.Lo.Neg())}
 }
 
 // coefficient returns that of the term of p that is x alone.
@@ -120,17 +136,30 @@ func (c *Context) definition(x poly.Var) []poly.Poly {
 	if a.size == 1 {
 		return nil
 	}
-	self, arg := poly.Of(x), c.interval(a.Arg)
+	facts, arg := a.possibleFacts(), c.interval(a.Arg)
 	switch {
 	case a.Kind == Positive:
-		return []poly.Poly{self.Sub(a.Arg)}
+		return facts[1:]
 	case a.Kind == Floor && a.Divisor.Degree() == 0:
-		remainder := a.Arg.Sub(self.Mul(a.Divisor))
-		return []poly.Poly{remainder, a.Divisor.Sub(remainder).Plus(-1)}
+		return facts
 	case a.Kind == Floor && zero.AtMost(arg.Lo), a.Kind == Wrap && a.Window.Interval().Lo.AtMost(arg.Lo):
-		return []poly.Poly{a.Arg.Sub(self)}
+		return facts[:1]
 	case a.Kind == Wrap && arg.Hi.AtMost(a.Window.Interval().Hi):
-		return []poly.Poly{self.Sub(a.Arg)}
+		return facts[1:]
 	}
 	return nil
+}
+
+// possibleFacts returns that a is at most its argument, and that it is at least that.
+// Of a quotient by a constant, it returns the two bounds on the remainder.
+func (a *Atom) possibleFacts() []poly.Poly {
+	switch self := poly.Poly(a.self[:]); {
+	case a.facts != nil:
+	case a.Kind == Floor && a.Divisor.Degree() == 0:
+		remainder := a.Arg.Sub(self.Mul(a.Divisor))
+		a.facts = &[2]poly.Poly{remainder, a.Divisor.Sub(remainder).Plus(-1)}
+	default:
+		a.facts = &[2]poly.Poly{a.Arg.Sub(self), self.Sub(a.Arg)}
+	}
+	return a.facts[:]
 }

@@ -52,7 +52,7 @@ func (w Window) reduce(n poly.Int) poly.Int {
 // Holds returns the two polynomials that are not negative when p is in w.
 func (w Window) Holds(p poly.Poly) []poly.Poly {
 	in := w.Interval()
-	return []poly.Poly{p.Sub(poly.Const(in.Lo)), poly.Const(in.Hi).Sub(p)}
+	return []poly.Poly{p.PlusInt(in.Lo.Neg()), poly.Const(in.Hi).Sub(p)}
 }
 
 // An Atom is a variable of the polynomials.
@@ -65,6 +65,9 @@ type Atom struct {
 	bounds Interval
 	roots  uint64 // a bit for each leaf and counter inside, by its number modulo 64
 	size   int    // the atoms inside, counted as a tree
+
+	self  [1]poly.Term  // as a polynomial
+	facts *[2]poly.Poly // see possibleFacts
 }
 
 // maxAtomSize bounds every walk over an atom's insides.
@@ -75,6 +78,9 @@ const maxAtomSize = 40
 type Table struct {
 	atoms []*Atom
 	known map[uint64][]poly.Var // by hash
+
+	// A search keeps its goal at index 0, and what it tries at each depth after that. Only one runs at a time.
+	scratch [searchDepth + 1]poly.Scratch
 }
 
 // Atom returns the atom that x stands for.
@@ -82,12 +88,17 @@ func (t *Table) Atom(x poly.Var) *Atom { return t.atoms[x-1] }
 
 func (t *Table) add(a *Atom) poly.Var {
 	t.atoms = append(t.atoms, a)
-	return poly.Var(len(t.atoms))
+	x := poly.Var(len(t.atoms))
+	a.self[0] = poly.Term{Monomial: poly.Monomial{x}, Coef: one}
+	return x
 }
+
+// Of is [poly.Of] without allocating.
+func (t *Table) Of(x poly.Var) poly.Poly { return t.Atom(x).self[:] }
 
 // NewLeaf returns a new opaque number, which lies within the bounds and the window.
 func (t *Table) NewLeaf(owner any, w Window, bounds Interval) poly.Poly {
-	return poly.Of(t.add(&Atom{Kind: Leaf, Owner: owner, Window: w, bounds: bounds, roots: 1 << (len(t.atoms) % 64), size: 1}))
+	return t.Of(t.add(&Atom{Kind: Leaf, Owner: owner, Window: w, bounds: bounds, roots: 1 << (len(t.atoms) % 64), size: 1}))
 }
 
 // NewCounter returns a new counter.
@@ -117,7 +128,7 @@ func (t *Table) intern(a Atom) poly.Poly {
 	}
 	for _, x := range t.known[hash] {
 		if b := t.Atom(x); b.Kind == a.Kind && b.Window == a.Window && b.Arg.Equal(a.Arg) && b.Divisor.Equal(a.Divisor) {
-			return poly.Of(x)
+			return t.Of(x)
 		}
 	}
 	if t.known == nil {
@@ -127,7 +138,7 @@ func (t *Table) intern(a Atom) poly.Poly {
 	fresh.bounds = fresh.Bounds(t.Interval)
 	x := t.add(&fresh)
 	t.known[hash] = append(t.known[hash], x)
-	return poly.Of(x)
+	return t.Of(x)
 }
 
 // Interval returns bounds on p that hold everywhere.
@@ -150,7 +161,7 @@ func (t *Table) Wrap(p poly.Poly, w Window) poly.Poly {
 	}
 	p = t.Residue(p, w.Bits)
 	in := t.Interval(p)
-	if moved := p.Add(poly.Const(w.reduce(in.Lo).Sub(in.Lo))); w.Interval().Includes(t.Interval(moved)) {
+	if moved := p.PlusInt(w.reduce(in.Lo).Sub(in.Lo)); w.Interval().Includes(t.Interval(moved)) {
 		return moved
 	}
 	return t.intern(Atom{Kind: Wrap, Window: w, Arg: p})
@@ -168,8 +179,11 @@ func (t *Table) Residue(p poly.Poly, bits int) poly.Poly {
 	var terms []poly.Term
 	for _, term := range p {
 		term.Coef = w.reduce(term.Coef)
+		if term.Coef.IsZero() {
+			continue
+		}
 		if i := t.idleWrap(term, bits); i >= 0 {
-			terms = append(terms, t.Atom(term.Monomial[i]).Arg.Mul(cofactor(term, i))...)
+			terms = append(terms, t.Atom(term.Monomial[i]).Arg.Mul(poly.Poly{cofactor(term, i)})...)
 		} else {
 			terms = append(terms, term)
 		}
@@ -186,10 +200,10 @@ func (t *Table) idleWrap(term poly.Term, bits int) int {
 }
 
 // cofactor returns a term without its factor i.
-func cofactor(term poly.Term, i int) poly.Poly {
+func cofactor(term poly.Term, i int) poly.Term {
 	copy(term.Monomial[i:], term.Monomial[i+1:])
 	term.Monomial[len(term.Monomial)-1] = 0
-	return poly.Sum([]poly.Term{term})
+	return term
 }
 
 // Floor returns p / max(d, 1), rounded down.
@@ -210,9 +224,9 @@ func (t *Table) Floor(p, d poly.Poly) poly.Poly {
 	whole, remainder := constant.DivMod(n)
 	quotient, rest := rest.Divide(d)
 	if len(rest) > 0 {
-		quotient = quotient.Add(t.intern(Atom{Kind: Floor, Arg: rest.Add(poly.Const(remainder)), Divisor: d}))
+		quotient = quotient.Add(t.intern(Atom{Kind: Floor, Arg: rest.PlusInt(remainder), Divisor: d}))
 	}
-	return quotient.Add(poly.Const(whole))
+	return quotient.PlusInt(whole)
 }
 
 // Positive returns max(p, 0).
@@ -259,8 +273,7 @@ func (t *Table) rebuild(a *Atom, arg, divisor poly.Poly) poly.Poly {
 
 // rewrite returns p with change(x) for each of its own variables x.
 func rewrite(p poly.Poly, change func(poly.Var) poly.Poly) poly.Poly {
-	var from []poly.Var
-	var to []poly.Poly
+	from, to := make([]poly.Var, 0, 8), make([]poly.Poly, 0, 8)
 	for x := range p.Vars {
 		if !slices.Contains(from, x) {
 			from, to = append(from, x), append(to, change(x))
@@ -292,7 +305,7 @@ func (t *Table) Replace(p poly.Poly, x poly.Var, q poly.Poly) poly.Poly {
 		case y == x:
 			return q
 		case a.size == 1 || a.roots&t.Atom(x).roots == 0:
-			return poly.Of(y)
+			return t.Of(y)
 		}
 		return t.rebuild(a, t.Replace(a.Arg, x, q), t.Replace(a.Divisor, x, q))
 	})
@@ -316,7 +329,7 @@ func (t *Table) Mentions(p poly.Poly, x poly.Var) bool {
 func (t *Table) Linear(p poly.Poly, x poly.Var) (start, step poly.Poly, ok bool) {
 	for _, term := range p {
 		if i := slices.Index(term.Vars(), x); i >= 0 {
-			step = step.Add(cofactor(term, i))
+			step = step.Add(poly.Poly{cofactor(term, i)})
 		} else {
 			start = append(start, term)
 		}
@@ -330,7 +343,7 @@ func (t *Table) Rewrite(p poly.Poly, change func(a Atom) (poly.Poly, bool)) poly
 	return rewrite(p, func(x poly.Var) poly.Poly {
 		a := *t.Atom(x)
 		if a.size == 1 {
-			return poly.Of(x)
+			return t.Of(x)
 		}
 		a.Arg, a.Divisor = t.Rewrite(a.Arg, change), t.Rewrite(a.Divisor, change)
 		if q, changed := change(a); changed {
