@@ -173,8 +173,8 @@ func (p *plan) keepBest(room int) {
 // settle works out what follows from the nodes that have been dropped.
 func (p *plan) settle() {
 	p.dropUseless()
-	order := p.reach()
-	p.estimateRuns(order)
+	p.reach()
+	p.estimateRuns()
 
 	p.growth, p.keepsDispatch = 0, false
 	for _, s := range p.region {
@@ -183,7 +183,7 @@ func (p *plan) settle() {
 	for _, s := range p.states {
 		s.cost, s.runs, s.isThreaded = 0, 0, false
 	}
-	for _, n := range order {
+	for _, n := range p.reached {
 		if p.growth += n.instrs(); n.state != nil {
 			n.state.cost += n.cost()
 		}
@@ -201,7 +201,9 @@ func (p *plan) settle() {
 // dropUseless drops the nodes whose facts help to decide no dispatch.
 func (p *plan) dropUseless() {
 	var work []*node
-	helpers := map[*node][]*node{}
+	for _, n := range p.nodes {
+		n.helpers = n.helpers[:0]
+	}
 	for _, n := range p.nodes {
 		if n.isUseful = false; n.state == nil || n.isDropped {
 			continue
@@ -212,14 +214,14 @@ func (p *plan) dropUseless() {
 		}
 		for i, next := range n.next {
 			if next != nil && next != n.spot.nodes[0].next[n.edge(i).Index] {
-				helpers[next] = append(helpers[next], n)
+				next.helpers = append(next.helpers, n)
 			}
 		}
 	}
 	for len(work) > 0 {
 		n := work[len(work)-1]
 		work = work[:len(work)-1]
-		for _, helper := range helpers[n] {
+		for _, helper := range n.helpers {
 			if !helper.isUseful {
 				helper.isUseful, work = true, append(work, helper)
 			}
@@ -230,55 +232,60 @@ func (p *plan) dropUseless() {
 	}
 }
 
-// reach marks the nodes that the entries lead to, and returns them, nearest first.
-func (p *plan) reach() []*node {
+// reach marks and lists the nodes that the entries lead to.
+func (p *plan) reach() {
 	for _, n := range p.nodes {
 		n.isReached, n.spot.reached, n.runs, n.pending = false, 0, 0, 0
 	}
-	var order []*node
+	p.reached = p.reached[:0]
 	visit := func(n *node) {
 		if n = n.orGeneric(); n != nil && !n.isReached {
-			n.isReached, order = true, append(order, n)
+			n.isReached, p.reached = true, append(p.reached, n)
 			n.spot.reached++
 		}
 	}
 	for _, e := range p.entries {
 		visit(e.to)
 	}
-	for i := 0; i < len(order); i++ {
-		for _, next := range order[i].next {
+	for i := 0; i < len(p.reached); i++ {
+		for _, next := range p.reached[i].next {
 			visit(next)
 		}
 	}
-	return order
 }
 
 // estimateRuns follows the flow from the entries, and from each edge out of a dispatch, to the next dispatch.
-func (p *plan) estimateRuns(order []*node) {
+func (p *plan) estimateRuns() {
 	for _, e := range p.entries {
 		e.to.orGeneric().pending += e.runs
 	}
-	takers := map[ir.Edge]int{}
-	for _, n := range order {
-		for i := 0; n.spot.isDispatch && i < len(n.next); i++ {
-			takers[n.edge(i)]++
+	for _, s := range p.region {
+		if s.isDispatch {
+			s.takers = zeroed(s.takers, s.block.NumSuccs())
 		}
 	}
-	for _, n := range order {
+	for _, n := range p.reached {
+		for i := 0; n.spot.isDispatch && i < len(n.next); i++ {
+			n.spot.takers[n.edge(i).Index]++
+		}
+	}
+	for _, n := range p.reached {
 		for i := 0; n.spot.isDispatch && i < len(n.next); i++ {
 			if e, next := n.edge(i), n.next[i].orGeneric(); next != nil {
-				next.pending += p.flow.at(e.From).runs * n.spot.shares[e.Index] / float64(takers[e])
+				next.pending += p.flow.at(e.From).runs * n.spot.shares[e.Index] / float64(n.spot.takers[e.Index])
 			}
 		}
 	}
 	const sweeps = 32 // each takes the flow once more round the loops between two dispatches
-	for range sweeps {
-		for _, n := range order {
+	for sweep, flowed := 0, true; flowed && sweep < sweeps; sweep++ {
+		flowed = false
+		for _, n := range p.reached {
 			runs := n.pending
 			n.runs, n.pending = n.runs+runs, 0
 			if runs == 0 || n.spot.isDispatch {
 				continue
 			}
+			flowed = true
 			for i, next := range n.next {
 				share := 1.0
 				if n.taken == undecided {

@@ -62,10 +62,11 @@ type threader struct {
 	c      *pass.Context
 	f      *ir.Func
 	target analysis.Target
+	tables *tables
 
 	// The rest is set up when the first likely machine is met.
 	flow     *flow
-	isCold   map[*ir.Value]bool  // the branches that are not worth more code
+	isCold   map[*ir.Value]bool  // the branches that are not worth more code; see weigh
 	repair   transform.SSARepair // shared, as it has a table of all blocks
 	budget   int                 // instructions that may still be added
 	effort   int                 // work that may still be done
@@ -89,6 +90,8 @@ func run(c *pass.Context, f *ir.Func) error {
 	if len(t.queue) == 0 {
 		return nil
 	}
+	t.tables, _ = spareTables.Get().(*tables)
+	defer spareTables.Put(t.tables)
 	t.settled = map[*ir.Value]bool{}
 	originals := len(t.queue)
 	// Switches go first: they gain most, and take along the tests of their state.
@@ -132,13 +135,25 @@ func (t *threader) setUp() {
 	for b := range t.f.Blocks() {
 		size += countInstrs(b)
 	}
-	t.flow, t.isCold = newFlow(t.f), map[*ir.Value]bool{}
-	profit := analysis.ProfitOf(t.f)
-	for _, branch := range t.queue {
-		t.isCold[branch] = profit.IsCold(branch.Block())
-	}
+	t.flow = &t.tables.flow
+	t.flow.locate(t.f)
 	t.budget = max(size, smallFunction) * t.option(maxGrowth) / 100
 	t.effort = effortFactor * (t.f.NumValues() + t.budget + smallFunction)
+}
+
+// weigh finds how often the blocks run, which most functions never need. It must precede the first edit.
+func (t *threader) weigh() {
+	if t.isCold != nil {
+		return
+	}
+	t.flow.weigh(t.f)
+	t.isCold = map[*ir.Value]bool{}
+	profit := analysis.ProfitOf(t.f)
+	for _, branch := range t.queue {
+		if profit.IsCold(branch.Block()) {
+			t.isCold[branch] = true
+		}
+	}
 }
 
 func (t *threader) option(s *pass.Setting[int]) int { return min(max(s.Get(t.c), 0), largestOption) }
@@ -152,6 +167,7 @@ func (t *threader) thread(branch *ir.Value) *refusal {
 	if load == nil {
 		return t.threadValues(branch, nil)
 	}
+	t.weigh()
 	why := notPredictable(branch)
 	t.f.Try(func() bool {
 		if s := t.castShadow(load, branch); s != nil {
@@ -171,9 +187,11 @@ func (t *threader) threadValues(branch *ir.Value, s *shadow) *refusal {
 	for _, v := range m.dispatches {
 		t.settled[v] = true
 	}
-	switch {
-	case len(m.phis) == 0 && len(m.forks) == 0, m.isChain && !m.isCarried:
+	if len(m.phis) == 0 && len(m.forks) == 0 || m.isChain && !m.isCarried {
 		return notPredictable(branch)
+	}
+	t.weigh()
+	switch {
 	case t.f.Attrs().Has("optsize") || t.f.Attrs().Has("minsize"):
 		return &refusal{nameOptSize, "threading copies code, and the function is optimised for size; drop optsize and minsize to allow it"}
 	case t.isCold[branch]:

@@ -9,14 +9,23 @@ import (
 // covers the region: the blocks from which the state can still reach a dispatch.
 type plan struct {
 	*machine
-	spots   map[*ir.Block]*spot
+	places  []int32 // by block ID: its index in region, or anything if it has none
 	region  []*spot
 	nodes   []*node // each after one that leads to it
+	reached []*node // those that the entries lead to, nearest first
 	entries []entry
 	states  []*state
 
 	growth        int  // instructions that the reached nodes add
 	keepsDispatch bool // some dispatch is reached with an unknown state
+}
+
+// spotAt returns the spot of b, or nil if b is outside the region.
+func (p *plan) spotAt(b *ir.Block) *spot {
+	if i := int(p.places[b.ID()]); i < len(p.region) && p.region[i].block == b {
+		return p.region[i]
+	}
+	return nil
 }
 
 // A spot is a block of the region.
@@ -26,6 +35,7 @@ type spot struct {
 	nodes      []*node     // the first knows nothing
 	reached    int         // how many of them are
 	shares     []float64   // the probability of each edge out
+	takers     []int32     // of a dispatch: how many reached nodes take each of them
 	isDispatch bool
 	obstacle   *ir.Value // an instruction that may not be copied
 
@@ -41,6 +51,8 @@ type node struct {
 	state *state  // nil if nothing is known
 	taken int     // the one edge that the facts leave open, or undecided
 	next  []*node // where each open edge leads; nil if out of the region
+
+	helpers []*node // those whose facts make an edge lead here
 
 	isDropped, isUseful, isReached bool
 	runs, pending                  float64
@@ -90,7 +102,7 @@ type explorer struct {
 	t        *threader
 	limit    int
 	lists    map[facts]*facts
-	pairs    map[pair]*node
+	pairs    map[pair]*node // but for the first nodes of each spot
 	byValue  map[*ir.Value]*state
 	cases    map[*ir.Value]map[*ir.Value]int // for each switch, the edge of each constant
 	computed map[facts]bool                  // values of phis that came from arithmetic
@@ -139,7 +151,7 @@ func (m *machine) testedConstants() map[*ir.Value]bool {
 
 func (t *threader) newExplorer(m *machine, limit, tested int) *explorer {
 	x := &explorer{
-		plan: &plan{machine: m, spots: map[*ir.Block]*spot{}}, t: t, limit: limit,
+		plan: t.tables.newPlan(m, t.f.NumBlocks()), t: t, limit: limit,
 		lists: map[facts]*facts{}, pairs: map[pair]*node{}, byValue: map[*ir.Value]*state{},
 		cases: map[*ir.Value]map[*ir.Value]int{}, computed: map[facts]bool{}, counts: map[*ir.Value]int{},
 	}
@@ -152,7 +164,7 @@ func (x *explorer) run() {
 	x.findRegion()
 	for _, s := range x.region {
 		for i := range s.block.NumPreds() {
-			if e := s.block.In(i); x.spots[e.From] == nil {
+			if e := s.block.In(i); x.spotAt(e.From) == nil {
 				x.entries = append(x.entries, entry{edge: e, to: x.cross(e, nil)})
 			}
 		}
@@ -163,7 +175,7 @@ func (x *explorer) run() {
 		if n.taken != undecided {
 			edges = 1
 		}
-		n.next = make([]*node, edges)
+		n.next = zeroed(n.next, edges)
 		for k := range n.next {
 			n.next[k] = x.cross(n.edge(k), n.known)
 		}
@@ -197,10 +209,14 @@ func (x *explorer) findRegion() {
 }
 
 func (x *explorer) spotOf(b *ir.Block) *spot {
-	if s := x.spots[b]; s != nil {
+	if s := x.spotAt(b); s != nil {
 		return s
 	}
-	s := &spot{block: b, shares: x.flow.shares(b), isDispatch: x.isPart[b.Terminator()], instrs: countInstrs(b)}
+	s := x.t.tables.spots.take()
+	*s = spot{
+		block: b, shares: x.flow.shares(b), isDispatch: x.isPart[b.Terminator()], instrs: countInstrs(b),
+		live: s.live[:0], nodes: s.nodes[:0], takers: s.takers[:0],
+	}
 	phis := 0
 	for v := range b.Instrs() {
 		switch {
@@ -218,8 +234,9 @@ func (x *explorer) spotOf(b *ir.Block) *spot {
 	}
 	s.size += phis / 4 // most cost nothing, but some become moves
 	x.t.effort -= s.instrs + phis
-	x.spots[b], x.region = s, append(x.region, s)
-	x.add(&node{spot: s, taken: undecided})
+	x.places[b.ID()] = int32(len(x.region))
+	x.region = append(x.region, s)
+	x.add(s, nil, undecided)
 	return s
 }
 
@@ -244,28 +261,51 @@ func countInstrs(b *ir.Block) int {
 	return n
 }
 
-func (x *explorer) add(n *node) {
-	n.spot.nodes, x.nodes = append(n.spot.nodes, n), append(x.nodes, n)
+func (x *explorer) add(s *spot, known *facts, taken int) *node {
+	n := x.t.tables.nodes.take()
+	*n = node{spot: s, known: known, taken: taken, next: n.next[:0], helpers: n.helpers[:0]}
+	if len(s.nodes) >= searchedNodes {
+		x.pairs[pair{s, known}] = n
+	}
+	s.nodes, x.nodes = append(s.nodes, n), append(x.nodes, n)
+	return n
+}
+
+// searchedNodes is how many nodes of a spot are quicker to go through than to look up.
+const searchedNodes = 12
+
+// existing returns the node for a pair, or nil if there is none yet.
+func (x *explorer) existing(s *spot, known *facts) *node {
+	for _, n := range s.nodes[:min(len(s.nodes), searchedNodes)] {
+		if n.known == known {
+			return n
+		}
+	}
+	if len(s.nodes) <= searchedNodes {
+		return nil
+	}
+	return x.pairs[pair{s, known}]
 }
 
 // cross returns the node that the edge e leads to when the facts hold before it.
 func (x *explorer) cross(e ir.Edge, before *facts) *node {
-	s := x.spots[e.To()]
+	s := x.spotAt(e.To())
 	if s == nil {
 		return nil
 	}
 	if op := e.From.Terminator().Op(); op == ir.CallBr || op == ir.IndirectBr && before == nil {
 		return s.nodes[0] // the address names the original
 	}
-	if from := x.spots[e.From]; from != nil && from.isDispatch {
+	known := before
+	if from := x.spotAt(e.From); from != nil && from.isDispatch {
 		if phi, value := taughtBy(e); phi != nil && before.valueOf(phi) == nil {
-			before = &facts{phi, value, before}
+			known = &facts{phi, value, before}
 		}
 	}
 	var after *facts
 	for _, phi := range s.live {
 		input := e.Input(phi)
-		value := before.evaluate(input, maxDepth)
+		value := known.evaluate(input, maxDepth)
 		if value == nil || !isState(value) || !input.IsConst() && input.Op() != ir.Phi && !x.follows(phi, value) {
 			continue
 		}
@@ -296,7 +336,7 @@ func (x *explorer) follows(phi, value *ir.Value) bool {
 
 // nodeOf returns the node for a pair, or the generic one if the pair is not to be had.
 func (x *explorer) nodeOf(s *spot, known *facts) *node {
-	if n := x.pairs[pair{s, known}]; n != nil {
+	if n := x.existing(s, known); n != nil {
 		return n
 	}
 	st := x.byValue[known.value]
@@ -304,19 +344,19 @@ func (x *explorer) nodeOf(s *spot, known *facts) *node {
 		st = &state{value: known.value}
 		x.byValue[known.value], x.states = st, append(x.states, st)
 	}
-	n := &node{spot: s, known: known, state: st, taken: x.decide(s.block, known)}
+	taken := x.decide(s.block, known)
 	// Going on well past the limit lets a remark say what the limit would have to be.
 	const fewStates, slack = 3, 4
 	isShared := len(s.nodes) > fewStates
 	if isShared && st.explored > slack*(x.limit+smallFunction/slack) || x.t.effort <= 0 ||
-		n.taken == undecided && s.block.Terminator().Op() == ir.IndirectBr {
+		taken == undecided && s.block.Terminator().Op() == ir.IndirectBr {
 		return s.nodes[0]
 	}
+	n := x.add(s, known, taken)
+	n.state, st.nodes = st, append(st.nodes, n)
 	if isShared {
 		st.explored += 1 + n.size()
 	}
-	x.pairs[pair{s, known}], st.nodes = n, append(st.nodes, n)
-	x.add(n)
 	return n
 }
 

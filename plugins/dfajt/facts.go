@@ -47,11 +47,13 @@ func (k *facts) evaluate(v *ir.Value, depth int) *ir.Value {
 		}
 		return nil
 	}
-	args := make([]*ir.Value, v.NumArgs())
-	for i, arg := range v.Args() {
-		if args[i] = k.evaluate(arg, depth-1); args[i] == nil {
+	args := make([]*ir.Value, 0, 4)
+	for i := range v.NumArgs() {
+		arg := k.evaluate(v.Arg(i), depth-1)
+		if arg == nil {
 			return nil
 		}
+		args = append(args, arg)
 	}
 	if result := analysis.Fold(v, args); result != nil && !result.IsUndefined() {
 		return result

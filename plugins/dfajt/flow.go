@@ -11,7 +11,8 @@ import (
 // it runs. Threading makes cycles that are no loops, so it speaks of strongly
 // connected components. It is worked out once: a new block inherits from its origin.
 type flow struct {
-	sites []site // by block ID
+	sites []site    // by block ID
+	room  []float64 // for their shares
 }
 
 type site struct {
@@ -30,27 +31,38 @@ const (
 	mostRuns  = 1e20
 )
 
-func newFlow(f *ir.Func) *flow {
-	fl := &flow{sites: make([]site, f.NumBlocks())}
+// locate starts afresh, and finds where the blocks of f lie.
+func (fl *flow) locate(f *ir.Func) {
+	fl.sites = zeroed(fl.sites, f.NumBlocks())
 	dom, loops := f.Dominators(), analysis.Loops(f)
 	fl.findCycles(dom)
-	freq := analysis.FrequenciesOf(f)
-	for _, b := range dom.Order() {
+	for rank, b := range dom.Order() {
+		fl.at(b).depth = int32(loops.Of(b).Depth())
+		for succ := range b.Succs() {
+			if dom.Rank(succ) <= rank {
+				fl.at(succ).isHeader = true
+			}
+		}
+	}
+}
+
+// weigh finds how often they run.
+func (fl *flow) weigh(f *ir.Func) {
+	loops, freq := analysis.Loops(f), analysis.FrequenciesOf(f)
+	fl.room = fl.room[:0]
+	for _, b := range f.Dominators().Order() {
 		here := fl.at(b)
-		here.depth = int32(loops.Of(b).Depth())
 		here.runs = min(max(freq.Of(b), leastRuns), mostRuns)
 		here.perTrip = 1
 		if l := loops.Of(b); l != nil && freq.Of(l.Header()) > 0 {
 			here.perTrip = freq.Of(b) / freq.Of(l.Header())
 		}
+		first := len(fl.room)
 		for i := range b.NumSuccs() {
-			here.shares = append(here.shares, freq.Probability(b.Out(i)))
-			if dom.Rank(b.Succ(i)) <= dom.Rank(b) {
-				fl.at(b.Succ(i)).isHeader = true
-			}
+			fl.room = append(fl.room, freq.Probability(b.Out(i)))
 		}
+		here.shares = fl.room[first:]
 	}
-	return fl
 }
 
 // findCycles floods backwards from each block in reverse postorder, which fills one component at a time.

@@ -114,7 +114,8 @@ func (t *threader) mayBeMachine(branch *ir.Value) bool {
 	if loadedState(branch) != nil {
 		return true
 	}
-	m := newMachine(nil, branch)
+	m := &t.tables.glance
+	m.find(nil, branch)
 	if branch.Op() != ir.CondBr {
 		return len(m.constants) > 0 || len(m.phis) > 0 && branch.Op() == ir.Switch
 	}
@@ -129,7 +130,8 @@ func (t *threader) mayBeMachine(branch *ir.Value) bool {
 
 // findMachine returns the machine that a branch in a cycle dispatches.
 func (t *threader) findMachine(branch *ir.Value) *machine {
-	m := newMachine(t.flow, branch)
+	m := new(machine)
+	m.find(t.flow, branch)
 	for _, phi := range m.phis {
 		m.findDispatches(phi, maxDepth)
 		t.effort -= phi.NumArgs()
@@ -137,12 +139,13 @@ func (t *threader) findMachine(branch *ir.Value) *machine {
 	return m
 }
 
-func newMachine(fl *flow, branch *ir.Value) *machine {
-	m := &machine{
-		flow: fl, dispatches: []*ir.Value{branch}, isChain: branch.Op() == ir.CondBr,
-		constants: map[*ir.Value]bool{}, readers: map[*ir.Value][]*ir.Block{},
-		distance: map[*ir.Block]int{}, isPart: map[*ir.Value]bool{branch: true},
+// find makes m the machine of a branch, in the storage that it has.
+func (m *machine) find(fl *flow, branch *ir.Value) {
+	*m = machine{
+		flow: fl, dispatches: append(m.dispatches[:0], branch), isChain: branch.Op() == ir.CondBr, phis: m.phis[:0], forks: m.forks[:0],
+		constants: emptied(m.constants), readers: emptied(m.readers), distance: emptied(m.distance), isPart: emptied(m.isPart),
 	}
+	m.isPart[branch] = true
 	if fl != nil {
 		m.cycle = fl.at(branch.Block()).cycle
 	}
@@ -153,7 +156,7 @@ func newMachine(fl *flow, branch *ir.Value) *machine {
 		m.next = m.distance[b] + 1
 		for k, input := range phi.Args() {
 			if looked++; fl == nil && (looked > maxQuickLook || len(m.constants) >= 2) {
-				return m
+				return
 			}
 			known := m.trace(input, b.Pred(k), true)
 			if known && fl != nil && fl.at(b).isHeader && !fl.entersLoop(b.In(k)) && !isStepOf(input, phi) {
@@ -161,7 +164,6 @@ func newMachine(fl *flow, branch *ir.Value) *machine {
 			}
 		}
 	}
-	return m
 }
 
 func isStepOf(v, counter *ir.Value) bool {

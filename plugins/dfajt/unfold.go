@@ -105,7 +105,7 @@ func derivedName(v *ir.Value, suffix string) string {
 func (u *unfolding) neededBy(p *plan) []*ir.Value {
 	var needed []*ir.Value
 	for i, phi := range u.phis {
-		if s := p.spots[phi.Block()]; s != nil {
+		if s := p.spotAt(phi.Block()); s != nil {
 			for _, n := range s.nodes {
 				if n.isReached && n.known.valueOf(phi) != nil {
 					needed = append(needed, u.forks[i])
