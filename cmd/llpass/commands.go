@@ -20,6 +20,7 @@ func commands() []*command {
 		listCommand,
 		newCommand,
 		serveCommand,
+		servePipeCommand,
 		completionCommand,
 		versionCommand,
 	}

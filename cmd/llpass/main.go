@@ -63,7 +63,7 @@ func main() {
 	}
 	in := &invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	switch cmp.Or(args...) {
-	case serveName: // it has nothing to clean up, and its start is most of a small run
+	case serveName, servePipeName: // it has nothing to clean up, and its start is most of a small run
 		proc.Exit(dispatch(context.Background(), args, in))
 	case optName:
 		startBundledAhead()

@@ -10,33 +10,41 @@ import (
 	"github.com/llpass/llpass/framework/plugin"
 	"github.com/llpass/llpass/internal/protocol/client"
 	"github.com/llpass/llpass/internal/protocol/server"
-	"github.com/llpass/llpass/internal/protocol/wire"
 	"github.com/llpass/llpass/internal/tool/bundled"
 )
 
-const serveName = "serve"
+const serveName, servePipeName = "serve", "serve-pipe"
 
-// serveCommand is how a host starts the llpass binary as the plugin of the bundled passes.
+// serveCommand is how another host starts the llpass binary as the plugin of the bundled passes.
 var serveCommand = &command{
 	name:    serveName,
 	summary: "Serve the bundled passes to a host, as a plugin",
 	hidden:  true,
-	setup: func(fs *flag.FlagSet) action {
-		pipe := fs.Bool(wire.PipeFlag, false, "serve llpass itself, on standard input and output")
-		return func(_ context.Context, in *invocation) error {
-			if !*pipe {
-				plugin.Serve(bundled.Passes()...)
-			}
-			served, err := server.NewServer(bundled.Passes())
-			if err != nil {
-				return err
-			}
-			server.TuneRuntime()
-			os.Stdout = os.Stderr // for what a pass prints
-			served.ServePipe(in.stdin, in.stdout)
+	setup: func(*flag.FlagSet) action {
+		return func(context.Context, *invocation) error {
+			plugin.Serve(bundled.Passes()...)
 			return nil
 		}
 	},
+}
+
+// servePipeCommand is how llpass starts itself for that.
+var servePipeCommand = &command{
+	name:    servePipeName,
+	summary: "Serve the bundled passes to llpass itself, on standard input and output",
+	hidden:  true,
+	setup:   func(*flag.FlagSet) action { return servePipe },
+}
+
+func servePipe(_ context.Context, in *invocation) error {
+	served, err := server.NewServer(bundled.Passes())
+	if err != nil {
+		return err
+	}
+	server.TuneRuntime()
+	os.Stdout = os.Stderr // for what a pass prints
+	served.ServePipe(in.stdin, in.stdout)
+	return nil
 }
 
 // bundledCommand returns the command line of the bundled plugin, and tells the client that this program is it.
@@ -50,7 +58,7 @@ var bundledCommand = sync.OnceValues(func() ([]string, error) {
 		return nil, err
 	}
 	command := []string{self, serveName}
-	client.SetOwn(&client.Own{Command: command, Server: served})
+	client.SetOwn(&client.Own{Command: command, PipeArgs: []string{servePipeName}, Server: served})
 	return command, nil
 })
 

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"io"
 	"slices"
 	"sync/atomic"
 
@@ -17,7 +16,9 @@ import (
 type Own struct {
 	// Command is the command line that starts it.
 	Command []string
-	Server  wire.PassesServer
+	// PipeArgs make the same program serve its standard input and output.
+	PipeArgs []string
+	Server   wire.PassesServer
 
 	// OnHang, if set, keeps the passes in this process, and must end it when one has
 	// run out of time. A pass that overflows its stack ends it too, so this is only
@@ -65,8 +66,7 @@ func (o *Own) start(ctx context.Context) (*Process, error) {
 
 // startApart does not wait for the process, which finds its first requests in the pipe.
 func (o *Own) startApart() (*Process, error) {
-	args := append(slices.Clone(o.Command[1:]), "-"+wire.PipeFlag)
-	cmd := proc.Command(context.Background(), o.Command[0], args...)
+	cmd := proc.Command(context.Background(), o.Command[0], o.PipeArgs...)
 	cmd.Childless = true
 	c := newChild(cmd)
 	if err := c.start(); err != nil {
@@ -76,7 +76,7 @@ func (o *Own) startApart() (*Process, error) {
 	proc.WidenPipes(c.stdin, c.stdout)
 	replies := make(chan received)
 	go receiveReplies(c, replies)
-	return &Process{child: c, Client: pipeClient{requests: c.stdin, replies: replies}}, nil
+	return &Process{child: c, Client: pipeClient{requests: wire.NewPipeWriter(c.stdin), replies: replies}}, nil
 }
 
 type received struct {
@@ -87,7 +87,7 @@ type received struct {
 func receiveReplies(from *child, replies chan<- received) {
 	for {
 		reply := new(wire.Reply)
-		err := wire.ReadMessage(from.stdout, reply)
+		err := wire.Receive(from.stdout, reply)
 		select {
 		case replies <- received{reply, err}:
 		case <-from.stopped:
@@ -97,10 +97,10 @@ func receiveReplies(from *child, replies chan<- received) {
 	}
 }
 
-// A pipeClient makes calls as [wire.PipeFlag] describes. The host uses only the methods that are defined here.
+// A pipeClient makes calls as [wire.PipeWriter] describes. The host uses only the methods that are defined here.
 type pipeClient struct {
 	wire.PassesClient
-	requests io.Writer
+	requests *wire.PipeWriter
 	replies  <-chan received
 }
 
@@ -114,9 +114,7 @@ type pipeCall struct {
 	client pipeClient
 }
 
-func (c pipeCall) Send(request *wire.Request) error {
-	return wire.WriteMessage(c.client.requests, request)
-}
+func (c pipeCall) Send(request *wire.Request) error { return c.client.requests.Send(request) }
 
 func (pipeCall) CloseSend() error { return nil }
 

@@ -12,15 +12,15 @@ import (
 	"github.com/llpass/llpass/internal/protocol/wire"
 )
 
-// ServePipe answers calls as [wire.PipeFlag] describes, until the requests end.
+// ServePipe answers calls as [wire.PipeWriter] describes, until the requests end.
 // It then returns at once, even if a pass is still running.
 func (s *Server) ServePipe(requests io.Reader, replies io.Writer) {
 	// There is room for all that a host leaves unanswered, so the end is always reached.
 	queue := make(chan *wire.Request, 2*maxJobs+2)
-	go s.answerCalls(&pipeStream{queue: queue, replies: replies})
+	go s.answerCalls(&pipeStream{queue: queue, replies: wire.NewPipeWriter(replies)})
 	for {
 		request := new(wire.Request)
-		if wire.ReadMessage(requests, request) != nil {
+		if wire.Receive(requests, request) != nil {
 			return
 		}
 		queue <- request
@@ -36,7 +36,7 @@ func (s *Server) answerCalls(stream *pipeStream) {
 		}
 		// The host stops a plugin after any error.
 		if status.Code(err) == codes.InvalidArgument {
-			_ = wire.WriteRefusal(stream.replies, status.Convert(err).Message())
+			_ = stream.replies.Refuse(status.Convert(err).Message())
 			return
 		}
 		fmt.Fprintln(os.Stderr, err)
@@ -48,13 +48,13 @@ func (s *Server) answerCalls(stream *pipeStream) {
 type pipeStream struct {
 	grpc.ServerStream
 	queue   <-chan *wire.Request
-	replies io.Writer
+	replies *wire.PipeWriter
 
 	begun    bool
 	nextCall *wire.Request // the Start that ended the last call
 }
 
-func (p *pipeStream) Send(reply *wire.Reply) error { return wire.WriteMessage(p.replies, reply) }
+func (p *pipeStream) Send(reply *wire.Reply) error { return p.replies.Send(reply) }
 
 func (p *pipeStream) Recv() (*wire.Request, error) {
 	request := p.nextCall
