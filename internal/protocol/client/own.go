@@ -87,7 +87,7 @@ type received struct {
 func receiveReplies(from *child, replies chan<- received) {
 	for {
 		reply := new(wire.Reply)
-		err := wire.Receive(from.stdout, reply)
+		_, err := wire.Receive(from.stdout, reply, nil)
 		select {
 		case replies <- received{reply, err}:
 		case <-from.stopped:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -16,14 +17,10 @@ import (
 // It then returns at once, even if a pass is still running.
 func (s *Server) ServePipe(requests io.Reader, replies io.Writer) {
 	// There is room for all that a host leaves unanswered, so the end is always reached.
-	queue := make(chan *wire.Request, 2*maxJobs+2)
-	go s.answerCalls(&pipeStream{queue: queue, replies: wire.NewPipeWriter(replies)})
-	for {
-		request := new(wire.Request)
-		if wire.Receive(requests, request) != nil {
-			return
-		}
-		queue <- request
+	const room = 2*maxJobs + 2
+	stream := &pipeStream{queue: make(chan *wire.Request, room), spare: make(chan []byte, room), replies: wire.NewPipeWriter(replies)}
+	go s.answerCalls(stream)
+	for stream.read(requests) == nil {
 	}
 }
 
@@ -32,6 +29,7 @@ func (s *Server) answerCalls(stream *pipeStream) {
 		stream.begun = false
 		err := s.Run(stream)
 		if err == nil {
+			stream.frames.Clear()
 			continue
 		}
 		// The host stops a plugin after any error.
@@ -47,11 +45,42 @@ func (s *Server) answerCalls(stream *pipeStream) {
 // A pipeStream is each call in turn. Run uses only the methods that are defined here.
 type pipeStream struct {
 	grpc.ServerStream
-	queue   <-chan *wire.Request
+	queue   chan *wire.Request
 	replies *wire.PipeWriter
 
 	begun    bool
 	nextCall *wire.Request // the Start that ended the last call
+
+	// A module passes through a few frames, and leaves no garbage of its own size.
+	frames sync.Map // of each unanswered batch
+	spare  chan []byte
+}
+
+// read queues the next request.
+func (p *pipeStream) read(requests io.Reader) error {
+	var spare []byte
+	select {
+	case spare = <-p.spare:
+	default:
+	}
+	request := new(wire.Request)
+	frame, err := wire.Receive(requests, request, spare)
+	if err != nil {
+		return err
+	}
+	if request.Start == nil {
+		p.frames.Store(request, frame)
+	}
+	p.queue <- request
+	return nil
+}
+
+// recycle lets the text of an answered batch of functions be overwritten. What
+// their module keeps of it, the parser has copied.
+func (p *pipeStream) recycle(request *wire.Request) {
+	if frame, ok := p.frames.LoadAndDelete(request); ok {
+		p.spare <- frame.([]byte)
+	}
 }
 
 func (p *pipeStream) Send(reply *wire.Reply) error { return p.replies.Send(reply) }

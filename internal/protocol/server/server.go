@@ -125,6 +125,9 @@ func (c *call) work() error {
 		if err := c.send(reply); err != nil {
 			return err
 		}
+		if pipe, ok := c.stream.(*pipeStream); ok && !c.plan.module {
+			pipe.recycle(request)
+		}
 	}
 }
 

@@ -93,21 +93,29 @@ func (w *PipeWriter) writeLength(length uint32) {
 	_, _ = w.out.Write(binary.LittleEndian.AppendUint32(w.out.AvailableBuffer(), length))
 }
 
-// Receive fills in the next message that a [PipeWriter] has sent. Its errors have gRPC's statuses.
-func Receive(pipe io.Reader, message Message) error {
+// Receive fills in the next message that a [PipeWriter] has sent. The message refers to the
+// frame that is returned, which is spare if that has room. Errors have gRPC's statuses.
+func Receive(pipe io.Reader, message Message, spare []byte) (frame []byte, err error) {
 	var header [lengthSize]byte
 	if _, err := io.ReadFull(pipe, header[:]); err != nil {
-		return status.Error(codes.Unavailable, err.Error())
+		return nil, status.Error(codes.Unavailable, err.Error())
 	}
 	length := binary.LittleEndian.Uint32(header[:])
-	frame := make([]byte, length&^refusal)
+	size := int(length &^ refusal)
+	if size > cap(spare) {
+		spare = make([]byte, size)
+	}
+	frame = spare[:size]
 	if _, err := io.ReadFull(pipe, frame); err != nil {
-		return status.Error(codes.Unavailable, err.Error())
+		return nil, status.Error(codes.Unavailable, err.Error())
 	}
 	if length&refusal != 0 {
-		return status.Error(codes.InvalidArgument, string(frame))
+		return nil, status.Error(codes.InvalidArgument, string(frame))
 	}
+	return frame, decodeFrame(frame, message)
+}
 
+func decodeFrame(frame []byte, message Message) error {
 	encoded, frame, err := cutPart(frame)
 	if err != nil {
 		return err
