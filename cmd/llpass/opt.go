@@ -86,12 +86,14 @@ func (f *optFlags) run(ctx context.Context, in *invocation) error {
 	// Plugins start while the input is read. Run reports what Check finds.
 	go func() { _ = h.Check(ctx, steps) }()
 	request := host.Request{Name: llvmtool.InputName(path), Steps: steps, Reprint: f.reprint, Output: in.stderr}
-	if request.Text, err = llvmtool.ReadIR(ctx, path, in.stdin); err != nil {
+	if request.Text, err = llvmtool.MapIR(ctx, path, in.stdin); err != nil {
 		return err
 	}
 	if len(request.Text) == 0 {
 		fmt.Fprintf(in.stderr, "llpass: warning: %s is empty\n", text.Printable(request.Name))
 	}
+	suspect := make(chan bool, 1) // found on another core, while the text is indexed
+	go func() { suspect <- mayHaveChecks(request.Text) }()
 	inspector, err := inspect.Attach(ctx, h, &request, f.debug, in.stderr)
 	if err != nil {
 		return err
@@ -117,7 +119,7 @@ func (f *optFlags) run(ctx context.Context, in *invocation) error {
 		return f.writeBitcode(ctx, result)
 	case f.stripComments:
 		return f.writeText(in.stdout, bytes.NewReader(source.StripComments(result.Bytes())))
-	case mayHaveChecks(request.Text) && hasChecks(result.Bytes()):
+	case <-suspect && hasChecks(result.Bytes()):
 		fmt.Fprintf(in.stderr, "llpass: warning: the CHECK lines of %s are copied to the output, where they match themselves; -strip-comments drops them\n",
 			text.Printable(request.Name))
 	}

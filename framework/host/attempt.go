@@ -62,7 +62,7 @@ func (r *run) attempt(nodes []*node, funcs []*function) (outcome, error) {
 		return outcome{}, err
 	}
 	r.result.Times.Start += time.Since(began)
-	s := stream{process: p, timeout: r.host.timeout(from, defaultTimeout), jobs: r.host.options.Jobs, oneByOne: r.replaying}
+	s := stream{process: p, timeout: r.host.timeout(from, defaultTimeout), jobs: r.host.options.Jobs, oneByOne: r.replaying, input: r.module.input}
 	s.printed = r.takePrinted(funcs, nodes[len(nodes)-1] == r.last && !r.replaying)
 	out := outcome{crash: s.run(r.ctx, start, units)}
 	if out.crash == nil {
@@ -139,7 +139,7 @@ func encodeUnits(byID []*node, funcs []*function) ([]*wire.Unit, []*function) {
 			}
 		}
 		if len(skip) < len(byID) && f.unsupportedAt == nil {
-			units = append(units, &wire.Unit{Id: uint32(len(units)), Name: []byte(f.name), Text: f.text, SkipSteps: skip})
+			units = append(units, &wire.Unit{Id: uint32(len(units)), Name: source.AsBytes(f.name), Text: f.text, SkipSteps: skip})
 			kept = append(kept, f)
 		}
 	}

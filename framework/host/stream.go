@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/proc"
 )
 
@@ -27,6 +28,8 @@ type stream struct {
 	timeout  time.Duration
 	jobs     int
 	oneByOne bool // keep to one unanswered unit, in order, so that a crash points at it
+
+	input []byte // that the units are parts of, as a rule
 
 	// printed takes what the passes print about a unit, and hears when that has a sound result.
 	printed func(unit uint32, text []byte, done bool) error
@@ -110,23 +113,7 @@ func (s *stream) exchange(ctx context.Context, start *wire.Start, units []*wire.
 		window = 1
 	}
 	unanswered := make(chan struct{}, window)
-	go func() {
-		// Recv reports the reason for any error here.
-		if call.Send(&wire.Request{Start: start}) != nil {
-			return
-		}
-		for _, batch := range batches {
-			select {
-			case unanswered <- struct{}{}:
-			case <-ctx.Done():
-				return
-			}
-			if call.Send(&wire.Request{Units: batch}) != nil {
-				return
-			}
-		}
-		_ = call.CloseSend()
-	}()
+	go s.send(ctx, call, start, batches, unanswered)
 
 	batchOf, missing := make([]int, len(units)), make([]int, len(batches))
 	for i, batch := range batches {
@@ -171,6 +158,28 @@ func (s *stream) exchange(ctx context.Context, start *wire.Start, units []*wire.
 		}
 	}
 	return nil
+}
+
+// send returns no error, as Recv reports the reason for any.
+func (s *stream) send(ctx context.Context, call wire.Passes_RunClient, start *wire.Start, batches [][]*wire.Unit, unanswered chan<- struct{}) {
+	if call.Send(&wire.Request{Start: start}) != nil {
+		return
+	}
+	for i, batch := range batches {
+		const shedEvery = 8
+		if i%shedEvery == 0 { // what has been sent is next needed for the output, if at all
+			files.Shed(s.input)
+		}
+		select {
+		case unanswered <- struct{}{}:
+		case <-ctx.Done():
+			return
+		}
+		if call.Send(&wire.Request{Units: batch}) != nil {
+			return
+		}
+	}
+	_ = call.CloseSend()
 }
 
 // handOverPrinted stops the clock meanwhile, as whoever reads the text may be slow.
@@ -227,15 +236,15 @@ func countPasses(plan []*wire.Step) (n uint32) {
 	return n
 }
 
-// batches groups units, largest first, so that no core is left with a large
-// function at the end.
+// batches groups units. The large ones go first, by size, so that no core is left
+// with one at the end, and the others in the order of the text.
 func (s *stream) batches(units []*wire.Unit) [][]*wire.Unit {
 	if s.oneByOne {
 		return slices.Collect(slices.Chunk(units, 1))
 	}
 	units = slices.Clone(units)
 	slices.SortFunc(units, func(a, b *wire.Unit) int {
-		return cmp.Or(cmp.Compare(len(b.Text), len(a.Text)), cmp.Compare(a.Id, b.Id))
+		return cmp.Or(cmp.Compare(max(len(b.Text), minBatch), max(len(a.Text), minBatch)), cmp.Compare(a.Id, b.Id))
 	})
 	left := 0
 	for _, u := range units {

@@ -140,28 +140,27 @@ func (c *commit) relabel() {
 // dropUseListOrders removes the directives about globals and constants, as LLVM
 // refuses one that does not fit the number of uses.
 func (c *commit) dropUseListOrders() {
-	const keyword = "uselistorder"
 	for _, e := range c.Entities {
 		if e.Kind == UseListOrder {
 			c.edits = append(c.edits, edit{Span: e.Span})
 		}
-		if e.Kind != Define {
+		if e.Kind != Define || !c.sawUseListOrder {
 			continue
 		}
-		// Those of a function come last, one to a line.
-		for end := int(e.End) - 1; ; {
-			body := strings.TrimRight(c.Text[e.Body:end], " \t\r\n")
-			start := int(e.Body) + strings.LastIndexByte(body, '\n') + 1
-			line := strings.TrimSpace(c.Text[start : int(e.Body)+len(body)])
-			if !strings.HasPrefix(line, keyword+" ") {
-				break
+		for line, ok := c.lastUseListOrder(e.Body, e.End-1); ok; line, ok = c.lastUseListOrder(e.Body, line.Start) {
+			if !ordersLocalValue(strings.TrimSpace(c.At(line))) {
+				c.edits = append(c.edits, edit{Span: line})
 			}
-			if !ordersLocalValue(line) {
-				c.edits = append(c.edits, edit{Span: Span{int32(start), int32(int(e.Body) + len(body))}})
-			}
-			end = start
 		}
 	}
+}
+
+// lastUseListOrder returns the last line of a body, up to end, if that is such a
+// directive. Those of a function come last, one to a line.
+func (m *Module) lastUseListOrder(body, end int32) (Span, bool) {
+	text := strings.TrimRight(m.Text[body:end], " \t\r\n")
+	line := Span{body + int32(strings.LastIndexByte(text, '\n')) + 1, body + int32(len(text))}
+	return line, strings.HasPrefix(strings.TrimSpace(m.At(line)), "uselistorder ")
 }
 
 // ordersLocalValue reports whether a directive is about a value whose name starts with '%'.

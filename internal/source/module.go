@@ -86,6 +86,8 @@ type Module struct {
 	nodes   nodeTable
 	sawStar bool
 	sawDbg  bool
+	// sawUseListOrder says that a body ends in such a directive.
+	sawUseListOrder bool
 
 	dialect  func() Dialect
 	contexts [2]func() *context
@@ -116,6 +118,9 @@ func index(name string, text []byte, noteUses bool) (*Module, error) {
 }
 
 func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+// AsBytes returns a name without a copy. Do not modify it.
+func AsBytes(name string) []byte { return unsafe.Slice(unsafe.StringData(name), len(name)) }
 
 // At returns the text of a span.
 func (m *Module) At(s Span) string { return m.Text[s.Start:s.End] }

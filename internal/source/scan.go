@@ -82,6 +82,9 @@ func (s *scanner) finish() {
 	case e.Kind == Define && e.Body == 0:
 		s.fail(int(e.End), "expected '{' and the body of the function")
 	default:
+		if e.Kind == Define && !s.sawUseListOrder {
+			_, s.sawUseListOrder = s.lastUseListOrder(e.Body, e.End-1)
+		}
 		if len(s.Entities) == cap(s.Entities) {
 			s.Entities = slices.Grow(s.Entities, len(s.Entities)) // append alone grows long lists by a quarter
 		}

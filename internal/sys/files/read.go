@@ -33,6 +33,19 @@ func Read(path string, limit int64) ([]byte, error) {
 	return ReadAll(path, f, limit)
 }
 
+// Map is [Read] without a second copy of a large file in memory, where the system allows.
+// The contents are read-only, never change, and are never freed.
+func Map(path string, limit int64) ([]byte, error) {
+	const worthMapping = 256 << 10
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() >= worthMapping && info.Size() <= limit {
+		if data := mapFile(path); data != nil {
+			return data, nil
+		}
+	}
+	return Read(path, limit)
+}
+
 // ReadAll is [Read] for an open file, which messages call name. It reads one of
 // known size in one allocation.
 func ReadAll(name string, r io.Reader, limit int64) ([]byte, error) {

@@ -24,11 +24,20 @@ func InputName(path string) string {
 
 // ReadIR returns the IR text in the file at path, or on stdin when path is "-".
 // It converts UTF-16, and bitcode through llvm-dis.
-func ReadIR(ctx context.Context, path string, stdin io.Reader) (data []byte, err error) {
+func ReadIR(ctx context.Context, path string, stdin io.Reader) ([]byte, error) {
+	return loadIR(ctx, path, stdin, files.Read)
+}
+
+// MapIR is [ReadIR] by [files.Map], for the one module that a process works on.
+func MapIR(ctx context.Context, path string, stdin io.Reader) ([]byte, error) {
+	return loadIR(ctx, path, stdin, files.Map)
+}
+
+func loadIR(ctx context.Context, path string, stdin io.Reader, load func(path string, limit int64) ([]byte, error)) (data []byte, err error) {
 	if path == "-" {
 		data, err = files.ReadAll(InputName(path), stdin, maxSize)
 	} else {
-		data, err = files.Read(path, maxSize)
+		data, err = load(path, maxSize)
 	}
 	switch {
 	case err != nil:
