@@ -87,6 +87,7 @@ func (c *Comdat) SetKind(kind string) {
 // SetName renames c, to a name that no other comdat has. It is for module passes.
 func (c *Comdat) SetName(name string) {
 	m := c.module
+	m.mustBeWhole()
 	if other := m.Comdat(name); name == "" || other != nil && other != c {
 		panic(fmt.Sprintf("ir: the comdat $%s cannot be named %q", c.name, name))
 	}
@@ -101,7 +102,7 @@ func (c *Comdat) SetName(name string) {
 // Members visits the functions and variables in c. It is for module passes.
 func (c *Comdat) Members() iter.Seq[*Global] {
 	m := c.module
-	m.mustBeWhole()
+	m.mustHaveAllGlobals()
 	if !m.membersListed {
 		m.membersListed = true
 		for _, g := range m.globals {
@@ -124,6 +125,7 @@ func (c *Comdat) Members() iter.Seq[*Global] {
 
 // Remove deletes c. Its members stay, outside any comdat. It is for module passes.
 func (c *Comdat) Remove() {
+	c.module.mustBeWhole()
 	for g := range c.Members() {
 		g.SetComdat(nil)
 	}

@@ -148,7 +148,7 @@ func (m *Module) debugFields(id uint32) *node {
 		panic("ir: a function pass that reads debug information must set NeedsDebugInfo")
 	}
 	p := m.parser()
-	p.inputNames = m.byInputName != nil
+	p.inputNames = true
 	_ = p.try("", m.index.Text[:span.End], int(span.Start), func() {
 		distinct := p.eatWord("distinct")
 		if read := p.debugFields(); read != nil {

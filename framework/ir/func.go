@@ -27,25 +27,26 @@ type Func struct {
 	taken     []*Value // the addresses of its blocks, removed or not
 
 	funcState
-	clock          uint64
-	numValues      int32
-	numBlocks      int32
-	settledValues  int32 // values with a lower ID are older than the pass in hand
-	settledBlocks  int32
-	settledVersion uint64 // the versions when f was last normalised
-	settledCFG     uint64
-	hasRecords     bool
-	relocated      bool // an old instruction may have a location of another function
-	watched        bool // its uses of globals have been listed
-	touched        []touchedPlace
-	untidy         bool   // Normalize has work to do
-	renamed        bool   // names may collide
-	lostPhi        bool   // edges may have an order that only a phi could spell
-	verified       uint64 // one more than the version that Verify last accepted
-	dominators     *Dominators
-	oldLoops       *oldLoops
-	described      recordIndex
-	caches         []cached
+	clock           uint64
+	numValues       int32
+	numBlocks       int32
+	settledValues   int32 // values with a lower ID are older than the pass in hand
+	settledBlocks   int32
+	settledVersion  uint64 // the versions when f was last normalised
+	settledCFG      uint64
+	hasRecords      bool
+	callsDebugValue bool // and may have yet to declare it
+	relocated       bool // an old instruction may have a location of another function
+	watched         bool // its uses of globals have been listed
+	touched         []touchedPlace
+	untidy          bool   // Normalize has work to do
+	renamed         bool   // names may collide
+	lostPhi         bool   // edges may have an order that only a phi could spell
+	verified        uint64 // one more than the version that Verify last accepted
+	dominators      *Dominators
+	oldLoops        *oldLoops
+	described       recordIndex
+	caches          []cached
 	journal
 	numbers *numbering
 }

@@ -35,6 +35,7 @@ type Global struct {
 	intrinsic   string
 	facts       *intrinsicFacts // its row in the table of intrinsics, or nil
 	body        *Func
+	unread      *unreadBody // what is known of a body that is read only on demand
 
 	// Where the input has it, if it does.
 	span      source.Span
@@ -162,4 +163,7 @@ func (g *Global) Aliasee() *Value {
 func (g *Global) Personality() *Value { return g.personality }
 
 // Func returns the body of a defined function. It is nil in a function pass.
-func (g *Global) Func() *Func { return g.body }
+func (g *Global) Func() *Func {
+	g.module.needBodies()
+	return g.body
+}

@@ -236,6 +236,14 @@ func (m *Module) keepInputNames() {
 	}
 }
 
+// inputGlobal returns what a name meant in the input, or nil.
+func (m *Module) inputGlobal(name string) *Global {
+	if m.byInputName != nil {
+		return m.byInputName[name]
+	}
+	return m.byName[name]
+}
+
 const unnamedGlobal = "anon"
 
 func isNumbered(spelled string) bool { return spelled == "" || isDigit(spelled[0]) }

@@ -53,6 +53,7 @@ func (g *Global) edit() {
 	if f == nil && !g.module.whole {
 		panic(fmt.Sprintf("ir: a function pass cannot change @%s: it may change what it has added, and its own function through Func.Header", g.address.name))
 	}
+	g.module.needBodies()
 	if f != nil {
 		f.changed()
 	} else if f = g.body; f != nil {

@@ -21,7 +21,7 @@ func (g *Global) deferEdit(c *Value) *initEdits {
 		g.uses.names[named] = true
 	})
 	if g.module.uses.built {
-		listConst(c, GlobalUse{Global: g})
+		findInConst(c, GlobalUse{Global: g}, listUse)
 	}
 	return g.deferred
 }

@@ -16,7 +16,8 @@ type useIndex struct {
 // A useList holds the places that may use a global. What it says is checked when it is read.
 type useList struct {
 	places  []GlobalUse
-	known   map[GlobalUse]bool // the same, once an edit has added one
+	unique  int                // how many of the first places are known to differ
+	known   map[GlobalUse]bool // those places, once there are many
 	readers int
 
 	names   map[*Global]bool // the other way round: what its own definition names, or nil
@@ -64,7 +65,6 @@ func (m *Module) touchGlobal(g *Global) {
 }
 
 func (m *Module) updateUses() {
-	m.mustBeWhole()
 	index := &m.uses
 	if !index.built {
 		m.listAllUses()
@@ -73,13 +73,17 @@ func (m *Module) updateUses() {
 	for _, g := range index.globals {
 		g.uses.touched = false
 		g.listUses()
+		if f := g.body; f != nil && !f.watched {
+			f.watched = true
+			f.findUses(listUse)
+		}
 	}
 	for _, f := range index.funcs {
 		for _, place := range f.touched {
 			if place.record != nil {
-				place.record.listUses()
+				place.record.findUses(listUse)
 			} else if place.instr.block != nil {
-				place.instr.listUses()
+				place.instr.findUses(listUse)
 			}
 		}
 		f.touched = f.touched[:0]
@@ -88,10 +92,20 @@ func (m *Module) updateUses() {
 }
 
 func (m *Module) listAllUses() {
-	for _, g := range m.globals {
+	inBodies := make([][]GlobalUse, len(m.globals))
+	eachInParallel(m.globals, func(i int, g *Global) {
+		if f := g.body; f != nil && !g.removed {
+			f.watched = true
+			f.findUses(func(use GlobalUse) { inBodies[i] = append(inBodies[i], use) })
+		}
+	})
+	for i, g := range m.globals {
 		g.uses.names = nil // so that they are listed
 		if !g.removed {
 			g.listUses()
+		}
+		for _, use := range inBodies[i] {
+			listUse(use)
 		}
 	}
 	for _, id := range m.index.NodesNamingGlobals() {
@@ -100,124 +114,66 @@ func (m *Module) listAllUses() {
 		if n == nil {
 			n = m.debugFields(id)
 		}
-		n.listUses(GlobalUse{Meta: node}, nil)
+		n.findUses(GlobalUse{Meta: node}, nil, listUse)
 	}
 }
 
+// listUses lists those in g's definition, but for its body.
 func (g *Global) listUses() {
 	if g.uses.names == nil { // or else they have been
-		g.constants(func(c **Value) { listConst(*c, GlobalUse{Global: g}) })
+		g.constants(func(c **Value) { findInConst(*c, GlobalUse{Global: g}, listUse) })
 	}
 	for _, a := range g.address.meta {
-		a.meta.node.listUses(GlobalUse{Global: g, Meta: a.meta}, nil)
-	}
-	if f := g.body; f != nil && !f.watched {
-		f.watched = true
-		for v := range f.Instrs() {
-			v.listUses()
-			for r := range v.Records() {
-				r.listUses()
-			}
-		}
+		a.meta.node.findUses(GlobalUse{Global: g, Meta: a.meta}, nil, listUse)
 	}
 }
 
-func (v *Value) listUses() {
-	for i := range v.args {
-		switch arg := v.args[i].value; {
-		case arg == nil || arg.fn != nil:
-		case arg.op == MetadataArg:
-			arg.rare.meta.node.listUses(GlobalUse{Instr: v, Meta: arg.rare.meta}, nil)
-		default:
-			listConst(arg, GlobalUse{Instr: v})
-		}
-	}
-	for _, a := range v.meta {
-		if a.meta.node.kind != numberedNode {
-			a.meta.node.listUses(GlobalUse{Instr: v, Meta: a.meta}, nil)
-		}
-	}
-}
-
-func (r *Record) listUses() {
-	if r.asCall != nil {
-		// The first record of a function stands for all that call the same intrinsic.
-		if g := r.fn.module.byName[recordCallees[r.kind]]; g != nil {
-			if n := len(g.uses.places); n == 0 || g.uses.places[n-1].body() != r.fn {
-				g.uses.add(GlobalUse{Record: r, of: g})
-			}
-		}
-	}
-	for i := range r.args {
-		if arg := r.Arg(i); arg != nil && arg.IsConst() {
-			listConst(arg, GlobalUse{Record: r})
-		}
-	}
-}
-
-// listUses lists place with the globals that n names, without passing a numbered node.
-func (n *node) listUses(place GlobalUse, above []*node) {
-	if n == nil || n.pool == nil || n.kind == numberedNode || slices.Contains(above, n) {
-		return
-	}
-	if n.value != nil {
-		listConst(n.value, place)
-	}
-	for _, elem := range n.elems {
-		// The debug nodes that a pass makes are many, and lead to each other.
-		if inner := elem.node; inner != nil && (inner.shape == nil || inner.text != "") {
-			inner.listUses(place, append(above, n))
-		}
-	}
-}
-
-func listConst(c *Value, place GlobalUse) {
-	eachGlobal(c, func(g *Global) {
-		place.of = g
-		g.uses.add(place)
-	})
-}
-
-func eachGlobal(c *Value, visit func(*Global)) {
-	if c.op == GlobalAddress {
-		visit(c.rare.global)
-	}
-	if len(c.args) > 0 && c.rare.pool != nil {
-		for i := range c.args {
-			eachGlobal(c.args[i].value, visit)
-		}
-	}
-}
-
-func namesGlobal(c *Value, g *Global) bool {
-	found := false
-	if c != nil && c.IsConst() {
-		eachGlobal(c, func(named *Global) { found = found || named == g })
-	}
-	return found
-}
-
-func (l *useList) add(place GlobalUse) {
+func listUse(place GlobalUse) {
+	l := &place.of.uses
 	n := len(l.places)
-	if n > 0 && l.places[n-1] == place {
+	if n > 0 && l.places[n-1].standsFor(place) {
 		return
 	}
-	const searched = 16
-	if place.of.module.uses.built {
-		if l.known == nil && n > searched {
-			l.known = make(map[GlobalUse]bool, n)
-			for _, old := range l.places {
-				l.known[old] = true
-			}
-		}
-		if l.known[place] || l.known == nil && slices.Contains(l.places, place) {
-			return
-		}
-	}
-	if l.known != nil {
-		l.known[place] = true
+	if n == cap(l.places) {
+		l.places = slices.Grow(l.places, n) // append alone grows long lists by a quarter
 	}
 	l.places = append(l.places, place)
+	if !place.of.module.uses.built { // the first walk meets each place once
+		l.unique++
+	}
+}
+
+// standsFor reports whether listing u makes it needless to list other, a use of the same global.
+func (u GlobalUse) standsFor(other GlobalUse) bool {
+	// The first record of a function stands for all that call the same intrinsic.
+	return u == other || other.isRecordCall() && u.body() == other.Record.fn
+}
+
+func (u GlobalUse) isRecordCall() bool { return u.Record != nil && u.of.intrinsic != "" }
+
+// dropRepeats waits until a list is read, as the longest, those of intrinsics, seldom are.
+func (l *useList) dropRepeats() {
+	const searched = 32
+	if l.unique == len(l.places) {
+		return
+	}
+	if l.known == nil && len(l.places) > searched {
+		l.known = make(map[GlobalUse]bool, len(l.places))
+		for _, place := range l.places[:l.unique] {
+			l.known[place] = true
+		}
+	}
+	kept := l.places[:l.unique]
+	for _, place := range l.places[l.unique:] {
+		if l.known[place] || l.known == nil && slices.Contains(kept, place) {
+			continue
+		}
+		if l.known != nil {
+			l.known[place] = true
+		}
+		kept = append(kept, place)
+	}
+	l.places, l.unique = kept, len(kept)
 }
 
 // prune drops those of the first n places that have no use any more.
@@ -234,7 +190,7 @@ func (l *useList) prune(n int) {
 			l.places[first] = place
 		}
 	}
-	l.places = l.places[first:]
+	l.places, l.unique = l.places[first:], l.unique-first
 }
 
 // visit yields the uses that a place has now, and reports whether to go on.
@@ -243,7 +199,7 @@ func (u GlobalUse) visit(yield func(GlobalUse) bool) bool {
 		return true
 	}
 	switch v := u.Instr; {
-	case u.Record != nil && u.of.intrinsic != "":
+	case u.isRecordCall():
 		return yield(u)
 	case u.Record != nil:
 		for i := range u.Record.args {
@@ -276,22 +232,6 @@ func (v *Value) hasAttached(m Meta) bool {
 	return slices.ContainsFunc(v.meta, func(a attachment) bool { return a.meta == m })
 }
 
-// constants visits the constants that g's definition holds, but for those in a body.
-func (g *Global) constants(visit func(**Value)) {
-	g.settleInit()
-	if g.init != nil {
-		visit(&g.init)
-	}
-	if g.personality != nil {
-		visit(&g.personality)
-	}
-	for i := range g.properties {
-		if g.properties[i].value != nil {
-			visit(&g.properties[i].value)
-		}
-	}
-}
-
 // names reports whether one of g's constants holds the address of other.
 func (g *Global) names(other *Global) bool {
 	if g.uses.names == nil {
@@ -299,7 +239,7 @@ func (g *Global) names(other *Global) bool {
 		g.constants(func(c **Value) {
 			eachGlobal(*c, func(named *Global) { names[named] = true })
 			if g.module.uses.built {
-				listConst(*c, GlobalUse{Global: g})
+				findInConst(*c, GlobalUse{Global: g}, listUse)
 			}
 		})
 		g.uses.names = names

@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"iter"
+	"slices"
 )
 
 // A GlobalUse is a place that holds the address of a global, by itself or inside a
@@ -76,19 +77,68 @@ func (u GlobalUse) replaced(c *Value) *Value {
 // what has changed and what they find. It is for module passes, on one goroutine.
 func (g *Global) Uses() iter.Seq[GlobalUse] {
 	return func(yield func(GlobalUse) bool) {
-		g.module.updateUses()
-		list, read := &g.uses, 0
-		list.readers++
-		defer func() {
-			list.readers--
-			list.prune(read)
-		}()
-		for _, place := range list.places {
-			read++
-			if !place.visit(yield) {
-				return
-			}
+		g.module.mustBeWhole()
+		g.usesInWhatIsRead(yield)
+	}
+}
+
+func (g *Global) usesInWhatIsRead(yield func(GlobalUse) bool) {
+	g.module.updateUses()
+	list, read := &g.uses, 0
+	list.dropRepeats()
+	list.readers++
+	defer func() {
+		list.readers--
+		list.prune(read)
+	}()
+	for _, place := range list.places {
+		read++
+		if !place.visit(yield) {
+			return
 		}
+	}
+}
+
+// Needs returns the globals that g's definition uses outside metadata, each once: it is
+// [Global.Uses] the other way round. It is for module passes.
+func (g *Global) Needs() []*Global {
+	g.module.mustHaveAllGlobals()
+	var needs globalSet
+	g.constants(func(c **Value) { eachGlobal(*c, needs.add) })
+	if g.body != nil {
+		g.body.findUses(func(use GlobalUse) {
+			if !use.InMetadata() {
+				needs.add(use.of)
+			}
+		})
+	} else if g.unread != nil {
+		for _, name := range g.unread.needs {
+			needs.add(g.module.inputGlobal(name))
+		}
+	}
+	return needs.list
+}
+
+// A globalSet keeps the order in which its members were added.
+type globalSet struct {
+	list  []*Global
+	index map[*Global]bool // once there are many
+}
+
+func (s *globalSet) add(g *Global) {
+	const searched = 32
+	if g == nil || s.index[g] || s.index == nil && slices.Contains(s.list, g) {
+		return
+	}
+	s.list = append(s.list, g)
+	if len(s.list) < searched {
+		return
+	}
+	if s.index == nil {
+		s.index = map[*Global]bool{}
+	}
+	for _, member := range s.list[len(s.index):] {
+		s.index[member] = true
 	}
 }
 

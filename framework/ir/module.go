@@ -19,7 +19,8 @@ type Module struct {
 	layout     *DataLayout
 	triple     string
 	sourceFile string
-	whole      bool // it has the bodies
+	whole      bool   // it has the bodies
+	readRest   func() // nil unless some are read only on demand
 	types      map[string]*Type
 	comdats    map[string]*Comdat
 	attrGroups map[uint32][]attr
@@ -50,6 +51,7 @@ type edits struct {
 	uses        useIndex
 	subprograms map[Meta]*Global
 	lostBlocks  []*Value // the addresses of the blocks of removed bodies
+	lostAddress bool     // a blockaddress has been printed as a number, as its block is gone
 
 	comdatOrder   []*Comdat
 	membersListed bool
@@ -113,6 +115,7 @@ func (m *Module) Global(name string) *Global {
 // Funcs visits the functions that have a body, as [Module.Globals] does. In a function pass there are none.
 func (m *Module) Funcs() iter.Seq[*Func] {
 	return func(yield func(*Func) bool) {
+		m.needBodies()
 		for g := range m.Globals() {
 			if g.body != nil && !yield(g.body) {
 				return
@@ -124,7 +127,7 @@ func (m *Module) Funcs() iter.Seq[*Func] {
 // Func returns the body of the function with the given name, or nil.
 func (m *Module) Func(name string) *Func {
 	if g := m.Global(name); g != nil {
-		return g.body
+		return g.Func()
 	}
 	return nil
 }
@@ -170,12 +173,14 @@ func (m *Module) numberedNode(id uint32) *node {
 // Remove deletes a global. When the pass ends, nothing but metadata may use it any more, unless
 // another global has taken its name, and with that its uses. It is for module passes.
 func (m *Module) Remove(g *Global) {
-	m.mustBeWhole()
+	m.mustHaveAllGlobals()
 	if g.removed {
 		return
 	}
 	if g.body != nil {
 		m.lostBlocks = append(m.lostBlocks, g.body.taken...)
+	} else if g.unread != nil {
+		m.lostBlocks = append(m.lostBlocks, m.taken[g]...)
 	}
 	g.removed = true
 	g.leaveComdat()
@@ -183,7 +188,14 @@ func (m *Module) Remove(g *Global) {
 	m.vacant[g.address.name] = g
 }
 
+// mustBeWhole opens whatever only a module pass may do.
 func (m *Module) mustBeWhole() {
+	m.mustHaveAllGlobals()
+	m.needBodies()
+}
+
+// mustHaveAllGlobals is mustBeWhole for what does without bodies.
+func (m *Module) mustHaveAllGlobals() {
 	if !m.whole {
 		panic("ir: a function pass cannot change, search or print the whole module: that takes a pass that sets Module")
 	}

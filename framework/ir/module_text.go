@@ -13,15 +13,26 @@ import (
 // Text verifies what has changed, and returns the module's text.
 func (m *Module) Text() ([]byte, error) {
 	m.mustBeWhole()
+	return m.text()
+}
+
+// text is driver.Print.
+func (m *Module) text() ([]byte, error) {
+	m.readUsersOfRemoved()
 	stale, err := m.settleUses()
 	if err != nil {
 		return nil, err
 	}
 	m.renumber()
-	if err := m.verifyChanges(); err != nil {
+	m.Normalize()
+	bodies, err := m.printChangedBodies()
+	if err != nil {
 		return nil, err
 	}
-	w := &writer{printer: m.newPrinter(nil), m: m}
+	if err := m.verifyGlobals(); err != nil {
+		return nil, err
+	}
+	w := &writer{printer: m.newPrinter(nil), m: m, bodies: bodies}
 	w.whole = m
 	for _, g := range m.globals[:m.indexed] {
 		w.writeOld(g)
@@ -29,8 +40,7 @@ func (m *Module) Text() ([]byte, error) {
 	added := map[*Global][]byte{}
 	for _, g := range m.globals[m.indexed:] {
 		if !g.removed && !g.optional {
-			w.definition(g)
-			added[g] = w.take()
+			added[g] = w.definition(g)
 		}
 	}
 	w.writeComdats()
@@ -52,7 +62,7 @@ func (m *Module) settleUses() (stale []uint32, err error) {
 		if !g.removed && (!g.retyped || strings.HasPrefix(g.address.name, "llvm.")) {
 			continue
 		}
-		for use := range g.Uses() {
+		for use := range g.usesInWhatIsRead {
 			switch user := use.User(); {
 			case use.Record != nil && g.successor != nil:
 			case g.removed && !use.InMetadata():
@@ -97,51 +107,16 @@ func (m *Module) renumber() {
 	clear(m.vacant)
 }
 
-func (m *Module) verifyChanges() error {
-	var changed []*Func
-	for f := range m.Funcs() {
-		if f.Changed() {
-			changed = append(changed, f)
-		}
-	}
-	// Of several faults, the first in the module is reported.
-	if err := m.each(len(changed), 4, func(_ *parser, i int) *Error {
-		changed[i].Normalize()
-		err := changed[i].verify()
-		if err == nil {
-			err = changed[i].verifyLocations()
-		}
-		if err != nil {
-			err.Offset = i
-		}
-		return err
-	}); err != nil {
-		err.Offset = 0
-		return err
-	}
-	return m.verifyGlobals()
-}
-
 // A writer prints what has changed in a whole module.
 type writer struct {
 	*printer
 	m       *Module
+	bodies  map[*Func]*printedBody
 	rewrite source.Rewrite
 }
 
-// take returns what has been printed since it was last called.
-func (w *writer) take() []byte {
-	const chunk = 1 << 20
-	text := slices.Clip(w.out)
-	w.out = w.out[len(w.out):]
-	if cap(w.out) < chunk/16 && len(text) > 0 {
-		w.out = make([]byte, 0, min(chunk, len(w.m.index.Text)))
-	}
-	return text
-}
-
-func (w *writer) replace(span source.Span) {
-	w.rewrite.Edits = append(w.rewrite.Edits, source.Edit{Span: span, Text: w.take()})
+func (w *writer) replace(span source.Span, text []byte) {
+	w.rewrite.Edits = append(w.rewrite.Edits, source.Edit{Span: span, Text: text})
 }
 
 // writeWhatIsUsed prints the new nodes and the optional globals that the text names. Each may name more of both.
@@ -149,8 +124,7 @@ func (w *writer) writeWhatIsUsed(added map[*Global][]byte) {
 	m := w.m
 	for nodes, globals := 0, 0; nodes < len(m.newNodes) || globals < len(w.globals); {
 		for ; globals < len(w.globals); globals++ {
-			w.definition(w.globals[globals])
-			added[w.globals[globals]] = w.take()
+			added[w.globals[globals]] = w.definition(w.globals[globals])
 		}
 		w.out = slices.Grow(w.rewrite.Metadata, 80*(len(m.newNodes)-nodes))
 		for ; nodes < len(m.newNodes); nodes++ {
@@ -182,28 +156,45 @@ func (w *writer) writeOld(g *Global) {
 		if g.edited {
 			w.global(g)
 			w.put(" ")
-			w.replace(source.Span{Start: g.span.Start, End: g.bodyAt})
+			w.replace(source.Span{Start: g.span.Start, End: g.bodyAt}, w.take())
 		}
 		if f.Changed() {
-			w.numbers = f.numbering()
-			w.body(f)
-			w.replace(source.Span{Start: g.bodyAt, End: g.span.End})
-			w.noteLabels(f)
+			w.replace(source.Span{Start: g.bodyAt, End: g.span.End}, w.finishBody(f))
 		}
 	case g.edited:
-		w.definition(g)
-		w.replace(g.span)
+		w.replace(g.span, w.definition(g))
 	}
 }
 
-func (w *writer) definition(g *Global) {
+// definition returns all of g's text.
+func (w *writer) definition(g *Global) []byte {
 	w.global(g)
-	if f := g.body; f != nil {
-		w.put(" ")
-		w.numbers = f.numbering()
-		w.body(f)
-		w.noteLabels(f)
+	head := w.take()
+	if g.body == nil {
+		return head
 	}
+	return slices.Concat(head, []byte(" "), w.finishBody(g.body))
+}
+
+// finishBody returns the text of f's body, and numbers the new nodes in it.
+func (w *writer) finishBody(f *Func) []byte {
+	body := w.bodies[f]
+	w.noteLabels(f)
+	for _, g := range body.optional {
+		w.noteGlobal(g)
+	}
+	if len(body.gaps) == 0 {
+		return body.text
+	}
+	w.reserve(len(body.text) + len(body.gaps)*len("!4294967295"))
+	done := 0
+	for _, gap := range body.gaps {
+		w.out = append(w.out, body.text[done:gap.at]...)
+		w.nodeNumber(w.m.numberNode(gap.node))
+		done = gap.at
+	}
+	w.out = append(w.out, body.text[done:]...)
+	return w.take()
 }
 
 // noteLabels says what has become of the blocks of f whose addresses are taken.
@@ -226,6 +217,7 @@ func (w *writer) noteLabel(address *Value, b *Block) {
 	if b != nil {
 		p.text("blockaddress(@", function, ", ", b.String(), ")")
 	} else {
+		w.m.lostAddress = true
 		p.value(ConstCast(IntToPtr, Int(I32, 1), address.typ))
 	}
 	if w.rewrite.Labels == nil {
@@ -264,7 +256,7 @@ func (w *writer) writeComdats() {
 			w.rewrite.Preamble = append(w.rewrite.Preamble, "\n$"+c.name+" = comdat "+c.kind...)
 		case c.edited:
 			w.text("$", c.name, " = comdat ", c.kind)
-			w.replace(c.span)
+			w.replace(c.span, w.take())
 		}
 	}
 }
@@ -285,7 +277,7 @@ func (w *writer) writeMetadata(stale []uint32) {
 		}
 		span, _ := m.index.Node(id)
 		w.nodeDefinition(n)
-		w.replace(span)
+		w.replace(span, w.take())
 	}
 	for _, e := range m.index.Entities {
 		if e.Kind == source.NamedMeta && m.editedMeta[e.Name] {

@@ -13,6 +13,12 @@ import (
 // shares a process with the pass before. It also takes back the loop IDs and the
 // claims about alias scopes that the pass has made false. Drivers call it between passes.
 func (f *Func) Normalize() {
+	f.normalize()
+	f.declareRecordCallee()
+}
+
+// normalize changes nothing but f, so that many may run at once.
+func (f *Func) normalize() {
 	if !f.untidy {
 		return
 	}
@@ -240,6 +246,13 @@ func (r *Record) settle(dom *Dominators, at *Value) {
 		r.args[i] = v
 	}
 	if r.asCall != nil && r.kind == DebugValue {
-		r.fn.Declare("llvm.dbg.value", valueSignature)
+		r.fn.callsDebugValue = true
+	}
+}
+
+func (f *Func) declareRecordCallee() {
+	if f.callsDebugValue {
+		f.callsDebugValue = false
+		f.Declare(recordCallees[DebugValue], valueSignature)
 	}
 }

@@ -1,12 +1,11 @@
 package ir
 
 import (
+	"iter"
 	"math"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/llpass/llpass/internal/source"
 )
@@ -26,7 +25,7 @@ func Parse(name string, text []byte) (*Module, error) {
 	m, failure := readModule(index, index.Dialect(), index.BlockAddresses, nil)
 	if failure == nil {
 		m.whole = true
-		failure = m.readBodies(m.origin, m.globals)
+		failure = m.readBodies(m.globals)
 	}
 	if failure != nil {
 		failure.Unsupported = index.Dialect().IsFuture()
@@ -170,46 +169,34 @@ func (p *parser) needEnd(span source.Span) {
 	}
 }
 
-// each calls read for every number below n, on all cores if that is worth it, and returns the first error in the text.
+// each is inParallel with a parser for each goroutine.
 func (m *Module) each(n, grain int, read func(p *parser, i int) *Error) *Error {
-	var next atomic.Int64
-	failures := make([]*Error, max(1, min(runtime.GOMAXPROCS(0), n/(4*grain))))
-	work := func(worker int) {
+	return inParallel(n, grain, func(share iter.Seq[int]) *Error {
 		p := m.parser()
 		defer m.done(p)
-		for failures[worker] == nil {
-			end := int(next.Add(int64(grain)))
-			if end-grain >= n {
-				return
-			}
-			for i := end - grain; i < min(end, n) && failures[worker] == nil; i++ {
-				failures[worker] = read(p, i)
+		for i := range share {
+			if failure := read(p, i); failure != nil {
+				return failure
 			}
 		}
-	}
-	var others sync.WaitGroup
-	for worker := 1; worker < len(failures); worker++ {
-		others.Go(func() { work(worker) })
-	}
-	work(0)
-	others.Wait()
-	for _, failure := range failures[1:] {
-		failures[0] = earlier(failures[0], failure)
-	}
-	return failures[0]
+		return nil
+	})
 }
 
-func (m *Module) readBodies(from *origin, globals []*Global) *Error {
+// readBodies reads and verifies the bodies that globals have in the module's text.
+func (m *Module) readBodies(globals []*Global) *Error {
 	return m.each(len(globals), 4, func(p *parser, i int) *Error {
 		g := globals[i]
-		if g.kind != function || !g.defined {
+		if g.kind != function || !g.defined || g.body != nil {
 			return nil
 		}
-		g.body = m.newFunc(from)
+		g.body = m.newFunc(m.origin)
 		// These functions last as long as the module, so each goes on in the chunks of the one before.
 		a := g.body.arena
 		a.storage = p.storage
+		p.inputNames = true
 		err := p.readBody(g.body, g.span)
+		p.inputNames = false
 		p.storage, a.storage = a.storage, storage{}
 		return err
 	})

@@ -77,13 +77,17 @@ func (p *parser) global() *Global {
 }
 
 func (p *parser) lookupGlobal(name string) *Global {
-	switch {
-	case p.inputNames:
-		return p.m.byInputName[name]
-	case p.f == nil || len(p.f.added) == 0:
-		return p.m.byName[name]
+	if p.f == nil || len(p.f.added) == 0 {
+		return p.moduleGlobal(name)
 	}
 	return p.f.lookup(name)
+}
+
+func (p *parser) moduleGlobal(name string) *Global {
+	if p.inputNames {
+		return p.m.inputGlobal(name)
+	}
+	return p.m.byName[name]
 }
 
 func (p *parser) compoundConstant(word string, t *Type, start int) *Value {

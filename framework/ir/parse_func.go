@@ -217,7 +217,7 @@ func (p *parser) function(f *Func, end int) {
 		p.define(n, v)
 	})
 	p.functionRest(header)
-	f.global = p.m.byName[header.address.name]
+	f.global = p.moduleGlobal(header.address.name)
 	for _, g := range p.m.nameless { // any of the right type will do
 		if header.address.name == "" && g.address.elem == header.address.elem {
 			f.global = g

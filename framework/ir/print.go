@@ -20,8 +20,9 @@ type printer struct {
 	nodeIDs map[*node]uint32
 	nodes   []byte
 
-	whole *Module // if the text is that of a whole module, which numbers new nodes itself
-	open  []*node // being printed inline
+	whole *Module    // if the text is that of a whole module, which numbers new nodes itself
+	gaps  *[]nodeGap // if it does so later
+	open  []*node    // being printed inline
 }
 
 func (m *Module) newPrinter(out []byte) *printer { return &printer{out: out, dialect: m.dialect} }

@@ -27,7 +27,11 @@ func (p *printer) meta(m Meta) {
 		if m.isMerged() {
 			n = p.whole.merged(n)
 		}
-		p.nodeNumber(p.whole.numberNode(n))
+		if p.gaps != nil {
+			*p.gaps = append(*p.gaps, nodeGap{len(p.out), n})
+		} else {
+			p.nodeNumber(p.whole.numberNode(n))
+		}
 	case p.isUnit:
 		p.nodeNumber(p.localNode(n))
 	case n.distinct || slices.Contains(p.open, n):

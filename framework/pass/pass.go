@@ -134,9 +134,13 @@ func (s *Step) RunModule(m *ir.Module, request Request) (Result, error) {
 		if err := s.pass.Module(c, m); err != nil {
 			return r.result, err
 		}
+		m.Normalize()
+	}
+	if s.pass.Func == nil {
+		return r.result, nil
 	}
 	for f := range m.Funcs() {
-		if s.pass.Func != nil && (s.pass.Required || !f.Attrs().Has("optnone")) {
+		if s.pass.Required || !f.Attrs().Has("optnone") {
 			r.fn = f
 			if err := s.pass.Func(c, f); err != nil {
 				return r.result, fmt.Errorf("function @%s: %w", f.Name(), err)

@@ -20,6 +20,12 @@ var (
 	// Neither it nor anything in it may be used afterwards.
 	Release = link.Release.(func(*ir.Func))
 
+	// Print is [ir.Module.Text] for a module that no pass will see again.
+	Print = link.Print.(func(*ir.Module) ([]byte, error))
+
+	// Reopen gives what [ir.Parse] would of the text that Print has just made of a module, with less work.
+	Reopen = link.Reopen.(func(printed *ir.Module, text []byte) (*ir.Module, error))
+
 	// RemarkLocation returns one more than the number of the !dbg node that a remark is about, or 0.
 	RemarkLocation = link.RemarkLocation.(func(pass.Remark) uint32)
 )

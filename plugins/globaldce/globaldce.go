@@ -41,18 +41,9 @@ func run(c *pass.Context, m *ir.Module) error {
 
 func findNeeded(m *ir.Module) map[*ir.Global]bool {
 	var work []*ir.Global
-	needs := map[*ir.Global][]*ir.Global{}
 	for g := range m.Globals() {
 		if g.IsDefined() && !g.IsDiscardable() {
 			work = append(work, g)
-			continue
-		}
-		var last *ir.Global
-		for use := range g.Uses() {
-			if user := use.User(); user != last && !use.InMetadata() {
-				needs[user] = append(needs[user], g)
-				last = user
-			}
 		}
 	}
 	needed, kept := map[*ir.Global]bool{}, map[*ir.Comdat]bool{}
@@ -63,7 +54,7 @@ func findNeeded(m *ir.Module) map[*ir.Global]bool {
 			continue
 		}
 		needed[g] = true
-		work = append(work, needs[g]...)
+		work = append(work, g.Needs()...)
 		if comdat := g.Comdat(); comdat != nil && !kept[comdat] {
 			kept[comdat] = true
 			for member := range comdat.Members() {

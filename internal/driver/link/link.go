@@ -9,6 +9,8 @@ var (
 	ParseContext   any // by ir
 	ParseFunc      any // by ir
 	Release        any // by ir
+	Print          any // by ir
+	Reopen         any // by ir
 	RemarkLocation any // by pass
 
 	// Sources holds the Go files that plugins are built from, laid out as in
