@@ -56,6 +56,7 @@ type provider struct {
 	mu          sync.Mutex
 	description *wire.Description
 	err         error
+	warned      sync.Once // that it failed, and another plugin served a pass
 }
 
 func (p *provider) command() []string { return append([]string{p.Command}, p.Args...) }
@@ -122,7 +123,7 @@ func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, er
 	order := slices.Concat([]*provider{namesake}, h.loaded, h.declared, []*provider{h.providerOnPath(name), h.bundled})
 
 	var asked []*provider
-	var broken error // a plugin that might have had the pass
+	var broken []*provider // they might have had the pass
 	for _, from := range order {
 		if from == nil {
 			continue
@@ -131,7 +132,7 @@ func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, er
 		failure, failed := errors.AsType[*Failure](err)
 		switch {
 		case failed && from != namesake && from.declared: // it may serve other pipelines only
-			broken = err
+			broken = append(broken, from)
 			continue
 		case failed:
 			named := *failure
@@ -142,6 +143,7 @@ func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, er
 		}
 		for _, p := range description.Passes {
 			if p.Name == name || slices.Contains(p.Aliases, name) {
+				h.warnOfBroken(broken, name, from)
 				h.found.Store(name, foundPass{from, p})
 				return from, p, nil
 			}
@@ -151,7 +153,23 @@ func (h *Host) find(ctx context.Context, name string) (*provider, *wire.Pass, er
 	return nil, nil, h.unknownPass(name, asked, broken)
 }
 
-func (h *Host) unknownPass(name string, asked []*provider, broken error) error {
+// warnOfBroken says that a pass may not be the one that the user meant. It is no error,
+// as a pipeline of bundled passes must run beside a plugin that is yet to be built.
+func (h *Host) warnOfBroken(broken []*provider, pass string, instead *provider) {
+	if h.options.PluginOutput == nil {
+		return
+	}
+	for _, p := range broken {
+		p.warned.Do(func() {
+			h.mu.Lock()
+			defer h.mu.Unlock()
+			fmt.Fprintf(h.options.PluginOutput, "llpass: warning: passes such as %q come from plugin %s, but may be in a plugin that failed: %v\n",
+				pass, text.Printable(instead.name), p.err)
+		})
+	}
+}
+
+func (h *Host) unknownPass(name string, asked, broken []*provider) error {
 	known := []string{verifyPass}
 	for _, from := range asked {
 		for _, p := range from.description.Passes {
@@ -167,8 +185,8 @@ func (h *Host) unknownPass(name string, asked []*provider, broken error) error {
 	} else if hint == "" {
 		hint = fmt.Sprintf(" (for a pass of LLVM's own, write llvm(%s))", name)
 	}
-	if broken != nil {
-		return fmt.Errorf("unknown pass %q%s; it may be in a plugin that failed: %w", name, hint, broken)
+	if len(broken) > 0 {
+		return fmt.Errorf("unknown pass %q%s; it may be in a plugin that failed: %w", name, hint, broken[len(broken)-1].err)
 	}
 	return fmt.Errorf("unknown pass %q%s", name, hint)
 }
