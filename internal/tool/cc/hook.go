@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/llpass/llpass/internal/sys/files"
@@ -143,16 +144,17 @@ func (p *plan) install(stem string) (string, error) {
 
 // hookSettings returns what Settings in server.h reads.
 func (p *plan) hookSettings(stem string) []byte {
-	letters := ""
+	letters, loopDepths := "", ""
 	for i, steps := range p.Stages {
 		if len(steps) > 0 {
 			letters += stageNames[i][:1]
+			loopDepths += strconv.Itoa(p.loopDepthFor(i))
 		}
 	}
 	lowestLevel := "0"
 	if p.Stock && !p.FlagsAreKept { // its passes only optimise
 		lowestLevel = "1"
 	}
-	words := []string{letters, lowestLevel, p.Llpass, StageCommand, stem}
+	words := []string{letters, loopDepths, lowestLevel, p.Llpass, StageCommand, stem}
 	return []byte(strings.Join(words, "\x00") + "\x00")
 }

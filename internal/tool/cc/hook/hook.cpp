@@ -5,6 +5,7 @@
 //   middle  OptimizerEarly  after inlining, ahead of vectorising and unrolling
 //   after   OptimizerLast
 #include "llvm.h"
+#include "loops.h"
 #include "server.h"
 
 #include <algorithm>
@@ -66,12 +67,14 @@ Manager parsePasses(PassBuilder &builder, const std::string &passes) {
 // A Stage is our pass. LLVM's own passes do its work on analyses, whose layout we need not know then.
 class Stage : public AnyPass {
 public:
-  Stage(PassBuilder &builder, char letter, std::shared_ptr<Server> server)
-      : letter(letter), server(std::move(server)), forget(parsePasses(builder, "invalidate<all>")),
+  Stage(PassBuilder &builder, char letter, unsigned loopDepth, std::shared_ptr<Server> server)
+      : letter(letter), loopDepth(loopDepth), server(std::move(server)), forget(parsePasses(builder, "invalidate<all>")),
         refresh(parsePasses(builder, LLVM_MAJOR < 15 ? "invalidate<globals-aa>,require<globals-aa>" : "recompute-globalsaa")) {}
 
   PreservedAnalyses run(Module &module, Analyses &analyses) override {
-    const std::optional<std::string> text = server->run(letter, module);
+    std::optional<std::string> text;
+    if (hasLoops(module, loopDepth))
+      text = server->run(letter, module);
     server.reset(); // so that llpass ends with the last stage
     if (text) {
       forget.run(module, analyses);
@@ -83,6 +86,7 @@ public:
 
 private:
   char letter;
+  unsigned loopDepth;
   std::shared_ptr<Server> server;
   Manager forget, refresh, nothing;
 };
@@ -174,6 +178,9 @@ public:
     if (level < settings.lowestLevel)
       return;
     due = settings.stages;
+    loopDepths = settings.loopDepths;
+    if (level == 0) // llpass may have to warn that the functions are optnone
+      loopDepths.assign(due.size(), '0');
     server = std::make_shared<Server>(settings.command, level);
   }
 
@@ -182,8 +189,9 @@ public:
     const size_t at = due.find(letter);
     if (at == std::string::npos)
       return false;
+    manager.passes.push_back(std::make_unique<Stage>(builder, letter, loopDepths[at] - '0', server));
     due.erase(at, 1);
-    manager.passes.push_back(std::make_unique<Stage>(builder, letter, server));
+    loopDepths.erase(at, 1);
     if (due.empty())
       server.reset();
     return true;
@@ -191,7 +199,7 @@ public:
 
 private:
   PassBuilder &builder;
-  std::string due;
+  std::string due, loopDepths; // as in Settings
   std::shared_ptr<Server> server;
 };
 

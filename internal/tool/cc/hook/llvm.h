@@ -18,10 +18,12 @@ namespace llvm {
 
 class AsmParserContext;
 class AssemblyAnnotationWriter;
+class BasicBlock;
 class MemoryBuffer;
 class Module;
 class ModuleSummaryIndex;
 class SMFixIt;
+class Value;
 struct SlotMapping;
 template <class> class Optional;
 template <class, class...> class AnalysisManager;
@@ -138,6 +140,12 @@ LLVMContext *LLVMGetModuleContext(Module *);
 const char *LLVMGetModuleIdentifier(Module *, size_t *);
 MemoryBuffer *LLVMCreateMemoryBufferWithMemoryRange(const char *, size_t, const char *name, int endsInZero);
 int LLVMParseIRInContext(LLVMContext *, MemoryBuffer *, Module **, char **message);
+Value *LLVMGetFirstFunction(Module *);
+Value *LLVMGetNextFunction(Value *);
+BasicBlock *LLVMGetFirstBasicBlock(Value *function);
+Value *LLVMGetBasicBlockTerminator(BasicBlock *);
+unsigned LLVMGetNumSuccessors(Value *terminator);
+BasicBlock *LLVMGetSuccessor(Value *terminator, unsigned);
 }
 
 // Layout: PassPluginLibraryInfo, the one here that LLVM does promise, under the number in api.

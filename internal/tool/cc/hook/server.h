@@ -20,7 +20,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#ifndef __linux__
+#ifdef __linux__
+#include <sys/prctl.h>
+#else
 extern char **environ;
 #endif
 
@@ -57,8 +59,9 @@ inline std::string readAll(int file, const std::string &name) {
 // Settings are in a file beside the hook's own, so that its name stands for them
 // in a compiler cache. Each word there ends in a zero byte.
 struct Settings {
-  std::string stages;   // the letters of those that have steps
-  unsigned lowestLevel; // below which nothing runs
+  std::string stages;     // the letters of those that have steps
+  std::string loopDepths; // for each, a digit: without loops that deep, it has nothing to do
+  unsigned lowestLevel;   // below which nothing runs
   std::vector<std::string> command;
 };
 
@@ -73,9 +76,9 @@ inline Settings readSettings() {
   std::vector<std::string> words;
   for (size_t at = 0; at < text.size(); at += words.back().size() + 1)
     words.emplace_back(&text[at]);
-  if (words.size() < 3)
+  if (words.size() < 4 || words[1].size() != words[0].size())
     fail(path + " is damaged; remove it");
-  return {words[0], words[1] == "0" ? 0U : 1U, {words.begin() + 2, words.end()}};
+  return {words[0], words[1], words[2] == "0" ? 0U : 1U, {words.begin() + 3, words.end()}};
 }
 
 // A Server is the llpass process that serves all the stages of one module.
@@ -170,10 +173,24 @@ private:
     posix_spawn_file_actions_init(&streams);
     posix_spawn_file_actions_adddup2(&streams, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&streams, file, STDOUT_FILENO);
-    errno = posix_spawn(&child, args[0], &streams, nullptr, args.data(), variables.data());
+    errno = spawn(args.data(), streams, variables.data());
     check(errno == 0, "start " + command[0]);
     posix_spawn_file_actions_destroy(&streams);
     close(ends[1]);
+  }
+
+  int spawn(char *const *args, const posix_spawn_file_actions_t &streams, char *const *variables) {
+#ifdef __linux__
+    // Go's monitor thread wakes every 20 microseconds at first. A child inherits leave to oversleep.
+    const unsigned long usual = prctl(PR_GET_TIMERSLACK);
+    const unsigned long millisecond = 1000000;
+    prctl(PR_SET_TIMERSLACK, millisecond);
+#endif
+    const int error = posix_spawn(&child, args[0], &streams, nullptr, args, variables);
+#ifdef __linux__
+    prctl(PR_SET_TIMERSLACK, usual);
+#endif
+    return error;
   }
 
   // Ends llpass, and returns its status.
