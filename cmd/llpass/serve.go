@@ -33,18 +33,9 @@ var servePipeCommand = &command{
 	name:    servePipeName,
 	summary: "Serve the bundled passes to llpass itself, on standard input and output",
 	hidden:  true,
-	setup:   func(*flag.FlagSet) action { return servePipe },
-}
-
-func servePipe(_ context.Context, in *invocation) error {
-	served, err := server.NewServer(bundled.Passes())
-	if err != nil {
-		return err
-	}
-	server.TuneRuntime()
-	os.Stdout = os.Stderr // for what a pass prints
-	served.ServePipe(in.stdin, in.stdout)
-	return nil
+	setup: func(*flag.FlagSet) action {
+		return func(context.Context, *invocation) error { return server.ServePipe(bundled.Passes()) }
+	},
 }
 
 // bundledCommand returns the command line of the bundled plugin, and tells the client that this program is it.

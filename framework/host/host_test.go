@@ -65,6 +65,7 @@ func TestEveryWayOfRunningAgrees(t *testing.T) {
 	hosts := map[string]*host.Host{
 		"plugin":      newHost(t, host.Options{}),
 		"bundled":     newHost(t, host.Options{Bundled: []string{testPlugin(t)}, Jobs: 1}),
+		"piped":       newHost(t, host.Options{Bundled: piped(t)}),
 		"isolate":     newHost(t, host.Options{Isolate: true, Jobs: 5}),
 		"verify each": newHost(t, host.Options{Bundled: []string{testPlugin(t)}, VerifyEach: true}),
 	}

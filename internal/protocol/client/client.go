@@ -57,8 +57,8 @@ func (e *StartError) Error() string { return e.Reason }
 
 // Start runs a plugin and connects to it. The error is a *StartError, or ctx's.
 func Start(ctx context.Context, spec Spec) (*Process, error) {
-	if own.isStartedBy(spec) {
-		return own.start(ctx)
+	if o := own.Load(); o.isStartedBy(spec) {
+		return o.start(ctx)
 	}
 	path, err := exec.LookPath(spec.Command[0])
 	if err != nil {

@@ -28,15 +28,16 @@ type Own struct {
 	ahead atomic.Pointer[Process]
 }
 
-var own *Own
+var own atomic.Pointer[Own]
 
-// SetOwn tells [Start] of o. Call it before any Start.
-func SetOwn(o *Own) { own = o }
+// SetOwn tells [Start] of o.
+func SetOwn(o *Own) { own.Store(o) }
 
 // StartAhead starts the process that the next [Start] of this program's own plugin returns.
 func StartAhead() {
-	if p, err := own.startApart(); err == nil { // else Start reports it
-		own.ahead.Store(p)
+	o := own.Load()
+	if p, err := o.startApart(); err == nil { // else Start reports it
+		o.ahead.Store(p)
 	}
 }
 

@@ -10,17 +10,29 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/internal/protocol/wire"
 )
 
-// ServePipe answers calls as [wire.PipeWriter] describes, until the requests end.
-// It then returns at once, even if a pass is still running.
-func (s *Server) ServePipe(requests io.Reader, replies io.Writer) {
+// ServePipe answers calls on standard input and output, as [wire.PipeWriter] describes,
+// until the requests end. It then returns at once, even if a pass is still running.
+func ServePipe(passes []*pass.Pass) error {
+	s, err := NewServer(passes)
+	if err != nil {
+		return err
+	}
+	TuneRuntime()
+	replies := wire.NewPipeWriter(os.Stdout)
+	os.Stdout = os.Stderr // for what a pass prints
+
 	// There is room for all that a host leaves unanswered, so the end is always reached.
 	const room = 2*maxJobs + 2
-	stream := &pipeStream{queue: make(chan *wire.Request, room), spare: make(chan []byte, room), replies: wire.NewPipeWriter(replies)}
+	stream := &pipeStream{queue: make(chan *wire.Request, room), spare: make(chan []byte, room), replies: replies}
 	go s.answerCalls(stream)
-	for stream.read(requests) == nil {
+	for {
+		if stream.read(os.Stdin) != nil {
+			return nil
+		}
 	}
 }
 

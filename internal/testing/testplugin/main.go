@@ -1,6 +1,6 @@
 // Testplugin is a plugin for the host's tests, with passes that behave and
-// passes that do not. Its first argument, if any, chooses a way to break the
-// protocol itself.
+// passes that do not. Its first argument, if any, is "pipe", to serve them as
+// llpass serves itself, or chooses a way to break the protocol.
 package main
 
 import (
@@ -15,13 +15,21 @@ import (
 	"github.com/llpass/llpass/framework/ir"
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/framework/plugin"
+	"github.com/llpass/llpass/internal/protocol/server"
 )
 
 func main() {
+	passes := []*pass.Pass{shift, halve, count, shiftAll, misbehave, misbehaveAll}
+	if len(os.Args) > 1 && os.Args[1] == "pipe" {
+		if err := server.ServePipe(passes); err != nil {
+			panic(err)
+		}
+		return
+	}
 	if len(os.Args) > 1 {
 		breakProtocol(os.Args[1])
 	}
-	plugin.Serve(shift, halve, count, shiftAll, misbehave, misbehaveAll)
+	plugin.Serve(passes...)
 }
 
 var (
