@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"slices"
+	"sync"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -17,6 +18,7 @@ import (
 // message without its IR, and the others are those texts, so a module is never copied to be
 // encoded. A request with a Start ends the call before it.
 type PipeWriter struct {
+	mu      sync.Mutex // an answer can come, and the next call begin, before Send has returned
 	out     *bufio.Writer
 	encoded []byte
 }
@@ -29,7 +31,7 @@ const (
 	pipeBuffer = 192 << 10
 )
 
-// NewPipeWriter returns a writer for one goroutine at a time.
+// NewPipeWriter returns a writer that is safe for concurrent use.
 func NewPipeWriter(pipe io.Writer) *PipeWriter {
 	return &PipeWriter{out: bufio.NewWriterSize(pipe, pipeBuffer)}
 }
@@ -55,6 +57,8 @@ func irFields(message Message) []*[]byte {
 
 // Send writes a message, and takes the IR out of it.
 func (w *PipeWriter) Send(message Message) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	fields := irFields(message)
 	parts := make([][]byte, 1+len(fields))
 	for i, field := range fields {
@@ -84,6 +88,8 @@ func (w *PipeWriter) Send(message Message) error {
 
 // Refuse ends a call with the status InvalidArgument.
 func (w *PipeWriter) Refuse(reason string) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.writeLength(refusal | uint32(len(reason)))
 	_, _ = w.out.WriteString(reason)
 	return w.out.Flush()
