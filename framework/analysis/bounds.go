@@ -106,7 +106,10 @@ type boundsSearch struct {
 
 func boundsOf(v *ir.Value, given []premise) intBounds {
 	search := boundsSearch{budget: boundsBudget}
-	relations := make([]relation, 0, maxRelations)
+	if len(given) == 0 {
+		return search.of(v, nil, boundsDepth)
+	}
+	relations := make([]relation, 0, 2*maxRelations)
 	for _, p := range given {
 		var buffer [maxRelations]relation
 		relations = append(relations, p.relations(buffer[:0], logicDepth)...)

@@ -175,15 +175,24 @@ func MayThrow(v *ir.Value) bool { return effectsOf(v).throws }
 // next, or to a normal successor: v may unwind, run for ever, trap as a volatile access
 // may, or end the function or the program. Undefined behaviour does not count.
 func MayNotReturn(v *ir.Value) bool {
+	if callMayHalt(v) {
+		return true
+	}
 	e := effectsOf(v)
 	return e.throws || e.halts || v.Op() == ir.Ret || v.Op() == ir.Unreachable || v.Op() == ir.CatchPad
 }
 
 // HasSideEffects reports whether the instruction v [MayWrite], unwind or fail to return.
 func HasSideEffects(v *ir.Value) bool {
+	if callMayHalt(v) {
+		return true
+	}
 	e := effectsOf(v)
 	return e.writes() || e.throws || e.halts
 }
+
+// callMayHalt is a short cut: it settles most calls without reading all their attributes.
+func callMayHalt(v *ir.Value) bool { return v.Op().IsCall() && !v.HasAttr("willreturn") }
 
 // mayFree reports whether the instruction v may free an object, or let another thread do so.
 func mayFree(v *ir.Value) bool {
@@ -206,6 +215,9 @@ func IsRemovable(v *ir.Value) bool {
 		return v.Arg(v.NumCallArgs() - 1).IsUndefined()
 	case "llvm.stacksave", "llvm.experimental.widenable.condition", "llvm.launder.invariant.group":
 		return true
+	}
+	if callMayHalt(v) {
+		return false
 	}
 	// A call that only reads can tell no other thread anything, and goes although it is not nosync.
 	e := effectsOf(v)

@@ -97,6 +97,9 @@ func (ev *Evolution) edgeFacts(facts []symbolic.Fact, e ir.Edge) []symbolic.Fact
 
 // assumed adds what b passes to llvm.assume.
 func (ev *Evolution) assumed(facts []symbolic.Fact, b *ir.Block) []symbolic.Fact {
+	if isShortWithoutCalls(b) {
+		return facts
+	}
 	conditions, ok := ev.assumes[b]
 	if !ok {
 		conditions = assumptionsUpTo(b.Terminator())
@@ -108,6 +111,16 @@ func (ev *Evolution) assumed(facts []symbolic.Fact, b *ir.Block) []symbolic.Fact
 		}
 	}
 	return facts
+}
+
+// isShortWithoutCalls is true of most blocks, which are then quicker to read again than to remember.
+func isShortWithoutCalls(b *ir.Block) bool {
+	const short = 16
+	v := b.Terminator()
+	for n := 0; v != nil && v.Op() != ir.Call && n < short; n++ {
+		v = v.Prev()
+	}
+	return v == nil
 }
 
 // assumptionsUpTo returns what the block of v has passed to llvm.assume up to v, which may be nil.

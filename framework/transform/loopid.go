@@ -23,7 +23,13 @@ func SetLoopProperties(header *ir.Block, properties ...ir.Meta) {
 
 // HasLoopProperty reports whether the loop with the given header has a property, such as "llvm.loop.mustprogress".
 func HasLoopProperty(header *ir.Block, name string) bool {
-	return slices.ContainsFunc(LoopProperties(header), func(property ir.Meta) bool { return property.At(0).Text() == name })
+	id := header.LoopID()
+	for i := 1; i < id.Len(); i++ {
+		if id.At(i).At(0).Text() == name {
+			return true
+		}
+	}
+	return false
 }
 
 // afterIdentity returns the elements of a loop ID or an alias scope but the first, which is the node itself.

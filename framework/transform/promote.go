@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/llpass/llpass/framework/analysis"
 	"github.com/llpass/llpass/framework/ir"
@@ -67,16 +68,16 @@ func Promote(slots ...*ir.Value) int {
 		return 0
 	}
 	f := slots[0].Func()
-	p := promotion{
-		dom:    f.Dominators(),
-		vars:   make([]slotVar, len(slots)),
-		blocks: make([]promotedBlock, f.NumBlocks()),
-	}
 	last := 0
 	for _, slot := range slots {
 		last = max(last, slot.ID())
 	}
-	p.byID = make([]*slotVar, last+1)
+	p, _ := promotions.Get().(*promotion)
+	defer promotions.Put(p)
+	*p = promotion{
+		dom: f.Dominators(), vars: zeroed(p.vars, len(slots)), byID: zeroed(p.byID, last+1), blocks: zeroed(p.blocks, f.NumBlocks()),
+		defs: zeroed(p.defs, 1), saved: p.saved[:0], phis: p.phis[:0], work: p.work[:0],
+	}
 	for i, slot := range slots {
 		x := &p.vars[i]
 		if x.slot, x.typ = slot, promotedType(slot); x.typ == nil {
@@ -114,6 +115,12 @@ type promotion struct {
 	tangled      bool // the frontiers were too large to list
 	work         []*ir.Block
 }
+
+// promotions keeps their tables from one function to the next.
+var promotions = sync.Pool{New: func() any { return new(promotion) }}
+
+// zeroed returns s with length n and every element zero, reusing its storage.
+func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
 
 type slotVar struct {
 	slot     *ir.Value
@@ -154,9 +161,6 @@ func (p *promotion) varAt(address *ir.Value) *slotVar {
 }
 
 func (p *promotion) addDef(def slotDef) int32 {
-	if p.defs == nil {
-		p.defs = make([]slotDef, 1, 4*len(p.vars))
-	}
 	p.defs = append(p.defs, def)
 	return int32(len(p.defs) - 1)
 }

@@ -20,7 +20,7 @@ func SplitPreds(b *ir.Block, preds []*ir.Block, name string) *ir.Block {
 	for _, pred := range preds {
 		chosen[pred] = true
 	}
-	var edges, others []ir.Edge
+	edges, others := make([]ir.Edge, 0, 4), make([]ir.Edge, 0, 4)
 	for i := range b.NumPreds() {
 		e := b.In(i)
 		if !chosen[e.From] {

@@ -80,7 +80,7 @@ func (s *SSARepair) repair(x *variable, phis []*ir.Value) []*ir.Value {
 		use  ir.Use
 		node int32
 	}
-	var uses []pendingUse
+	uses := make([]pendingUse, 0, 8)
 	for use := range x.original.Uses() {
 		if use.User.Op() == ir.Phi {
 			uses = append(uses, pendingUse{use, r.atEnd(use.Block())})

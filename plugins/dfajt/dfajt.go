@@ -163,50 +163,64 @@ func (t *threader) thread(branch *ir.Value) *refusal {
 	if t.effort <= 0 {
 		return &refusal{nameNotProfitable, "too many state machines overlap in this function; split it"}
 	}
+	p, shadow, why := t.prepare(branch)
+	if why != nil {
+		return why
+	}
+	// The rewrite is never undone, so it stays out of Try, which would record all that it touches.
+	t.report(branch, p)
+	t.budget -= p.growth + p.unfolded
+	shadow.lift()
+	t.rewrite(p)
+	return nil
+}
+
+// prepare returns the plan for the machine around a branch, with the shadow of its state if that is in memory.
+func (t *threader) prepare(branch *ir.Value) (p *plan, s *shadow, why *refusal) {
 	load := loadedState(branch)
 	if load == nil {
-		return t.threadValues(branch, nil)
+		p, why = t.prepareValues(branch)
+		return p, nil, why
 	}
 	t.weigh()
-	why := notPredictable(branch)
+	why = notPredictable(branch)
 	t.f.Try(func() bool {
-		if s := t.castShadow(load, branch); s != nil {
-			why = t.threadValues(branch, s)
+		s = t.castShadow(load, branch)
+		if s != nil {
+			p, why = t.prepareValues(branch)
 		}
 		return why == nil
 	})
 	if why != nil && why.name == nameNotPredictable {
-		return notPredictable(branch) // now that it reads the load again
+		why = notPredictable(branch) // now that it reads the load again
 	}
-	return why
+	return p, s, why
 }
 
-// threadValues is thread for a state that is in SSA form, or has a shadow that is.
-func (t *threader) threadValues(branch *ir.Value, s *shadow) *refusal {
+// prepareValues is prepare for a state that is in SSA form, or has a shadow that is.
+func (t *threader) prepareValues(branch *ir.Value) (p *plan, why *refusal) {
 	m := t.findMachine(branch)
 	for _, v := range m.dispatches {
 		t.settled[v] = true
 	}
 	if len(m.phis) == 0 && len(m.forks) == 0 || m.isChain && !m.isCarried {
-		return notPredictable(branch)
+		return nil, notPredictable(branch)
 	}
 	t.weigh()
 	switch {
 	case t.f.Attrs().Has("optsize") || t.f.Attrs().Has("minsize"):
-		return &refusal{nameOptSize, "threading copies code, and the function is optimised for size; drop optsize and minsize to allow it"}
+		return nil, &refusal{nameOptSize, "threading copies code, and the function is optimised for size; drop optsize and minsize to allow it"}
 	case t.isCold[branch]:
-		return &refusal{nameNotProfitable, "threading copies code, and the dispatch is cold"}
+		return nil, &refusal{nameNotProfitable, "threading copies code, and the dispatch is cold"}
 	case m.isCarried && t.flow.isOffPath(m.dispatches):
-		return &refusal{nameNotProfitable, "threading copies the loop, and few of its trips reach the dispatch"}
+		return nil, &refusal{nameNotProfitable, "threading copies the loop, and few of its trips reach the dispatch"}
 	}
 
 	// A select that leads to no threaded state is better left a select, so a second try leaves those out.
-	var why *refusal
 	for forks, again := m.forks, true; again; {
 		again = false
 		t.f.Try(func() bool {
 			unfolded := t.unfold(forks)
-			var p *plan
 			if p, why = t.plan(m, branch, unfolded.added); why != nil {
 				return false
 			}
@@ -214,14 +228,11 @@ func (t *threader) threadValues(branch *ir.Value, s *shadow) *refusal {
 				forks, again = needed, true
 				return false
 			}
-			t.report(branch, p)
-			t.budget -= p.growth + unfolded.added
-			s.lift()
-			t.rewrite(p)
+			p.unfolded = unfolded.added
 			return true
 		})
 	}
-	return why
+	return p, why
 }
 
 // plan decides what to copy, now that the forks of the machine m have become branches.

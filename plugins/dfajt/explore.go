@@ -16,6 +16,7 @@ type plan struct {
 	entries []entry
 	states  []*state
 
+	unfolded      int  // instructions that turning forks into branches has added
 	growth        int  // instructions that the reached nodes add
 	keepsDispatch bool // some dispatch is reached with an unknown state
 }
@@ -311,7 +312,8 @@ func (x *explorer) cross(e ir.Edge, before *facts) *node {
 		}
 		list := facts{phi, value, after}
 		if after = x.lists[list]; after == nil {
-			after = &facts{phi, value, list.rest}
+			after = x.t.tables.facts.take()
+			*after = list
 			x.lists[list] = after
 		}
 	}

@@ -17,7 +17,8 @@ type rewriter struct {
 
 func (t *threader) rewrite(p *plan) {
 	r := rewriter{threader: t}
-	var originals, copies []*node
+	t.flow.sites = slices.Grow(t.flow.sites, len(p.reached))
+	originals, copies := make([]*node, 0, len(p.region)), make([]*node, 0, len(p.reached))
 	for _, s := range p.region {
 		nodes := slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return !n.isReached })
 		if len(nodes) > 0 {
@@ -26,7 +27,7 @@ func (t *threader) rewrite(p *plan) {
 		}
 	}
 	// The copies take their phi inputs from the original edges, so those change last.
-	placed := slices.Concat(copies, originals)
+	placed := append(copies, originals...)
 	for _, n := range placed {
 		r.connect(n)
 	}

@@ -9,6 +9,7 @@ import (
 type tables struct {
 	spots stock[spot]
 	nodes stock[node]
+	facts stock[facts]
 	plan  plan
 	flow  flow
 
@@ -37,7 +38,7 @@ func (s *stock[T]) take() *T {
 
 // newPlan returns an empty plan for a machine in a function of so many blocks. It ends the life of the last plan.
 func (t *tables) newPlan(m *machine, blocks int) *plan {
-	t.spots.used, t.nodes.used = 0, 0
+	t.spots.used, t.nodes.used, t.facts.used = 0, 0, 0
 	p := &t.plan
 	*p = plan{
 		machine: m, places: slices.Grow(p.places[:0], blocks)[:blocks],
@@ -47,11 +48,7 @@ func (t *tables) newPlan(m *machine, blocks int) *plan {
 }
 
 // zeroed returns s with length n and every element zero, reusing its storage.
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
+func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
 
 // emptied returns an empty map, which is m if that exists.
 func emptied[K comparable, V any](m map[K]V) map[K]V {

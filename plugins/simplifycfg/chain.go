@@ -75,7 +75,7 @@ func (s *simplifier) switchOnCompareChain(b *ir.Block) bool {
 
 // termsOf takes apart a chain that is decided if a term has the value when. It returns nil if that is of no use.
 func (s *simplifier) termsOf(chain *ir.Value, when bool) []term {
-	var terms []term
+	s.terms = s.terms[:0]
 	opaque := 0
 	work := append(make([]term, 0, 8), term{cond: chain, when: when})
 	for steps := 0; len(work) > 0; steps++ {
@@ -89,13 +89,13 @@ func (s *simplifier) termsOf(chain *ir.Value, when bool) []term {
 			if t.subject, t.values = s.decidingValues(t.cond, t.when); t.subject == nil {
 				opaque++
 			}
-			terms = append(terms, t)
+			s.terms = append(s.terms, t)
 		}
 		if opaque > 1 || steps > 2*maxChainTerms {
 			return nil
 		}
 	}
-	return terms
+	return s.terms
 }
 
 // decidingValues returns the few values of a subject for which cond has the value when, or a nil subject.

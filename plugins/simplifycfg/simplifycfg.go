@@ -60,6 +60,11 @@ type simplifier struct {
 
 	worklist
 	tests priorTests
+
+	// Room that the rewrite in hand may fill.
+	cases    []switchCase
+	outcomes []outcome
+	terms    []term
 }
 
 // simplifiers keeps their tables from one function to the next.

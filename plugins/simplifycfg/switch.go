@@ -22,7 +22,7 @@ func (s *simplifier) simplifySwitch(sw *ir.Value) bool {
 	if s.dropClamp(sw) || s.pruneCases(sw) || s.branchOnThreeWay(sw) {
 		return true
 	}
-	cases := sortedCases(sw)
+	cases := s.sortedCases(sw)
 	// With no default, a table of exponents needs no test, whereas one with outliers does.
 	if switchToLookup.Get(s.c) && !hasDefault(sw) && s.switchOnExponent(sw, cases) {
 		return true
@@ -39,8 +39,10 @@ type switchCase struct {
 
 // sortedCases returns the cases in rising order, as integers wrap round: starting after
 // the widest gap, so that they span as little as they can.
-func sortedCases(sw *ir.Value) []switchCase {
-	cases := make([]switchCase, sw.NumArgs()-1)
+func (s *simplifier) sortedCases(sw *ir.Value) []switchCase {
+	n := sw.NumArgs() - 1
+	s.cases = slices.Grow(s.cases[:0], 2*n)
+	cases := s.cases[:n]
 	for i := range cases {
 		value, _ := sw.Arg(i + 1).Uint64()
 		cases[i] = switchCase{value, sw.Block().Out(i + 1)}
@@ -52,10 +54,7 @@ func sortedCases(sw *ir.Value) []switchCase {
 			start, widest = i, gap
 		}
 	}
-	if start == 0 {
-		return cases
-	}
-	return slices.Concat(cases[start:], cases[:start])
+	return append(cases, cases[:start]...)[start:]
 }
 
 // distance returns how far it is from one value of a switch up to another.

@@ -22,7 +22,7 @@ type outcome struct {
 func outcomeOf(sw *ir.Value, c switchCase) outcome {
 	const mostFolded = 8
 	o, e := outcome{switchCase: c}, c.edge
-	var known, constants []*ir.Value
+	known, constants := make([]*ir.Value, 0, mostFolded+1), make([]*ir.Value, 0, mostFolded+1)
 	if e.Index > 0 {
 		known, constants = append(known, sw.Arg(0)), append(constants, sw.Arg(e.Index))
 	}
@@ -36,7 +36,7 @@ func outcomeOf(sw *ir.Value, c switchCase) outcome {
 		if join := jumpTarget(arm); join == nil || !join.HasPhis() {
 			return o
 		}
-		var args []*ir.Value
+		args := make([]*ir.Value, 0, 4)
 		for v := arm.First(); v != arm.Terminator(); v = v.Next() {
 			args = args[:0]
 			for i := range v.NumArgs() {
@@ -80,6 +80,8 @@ func (s *simplifier) replaceByValues(sw *ir.Value, cases []switchCase) bool {
 	if v.join == nil {
 		return false
 	}
+	s.outcomes = slices.Grow(s.outcomes[:0], len(cases))
+	v.cases = s.outcomes
 	strays := 0
 	for _, c := range cases {
 		o := outcomeOf(sw, c)

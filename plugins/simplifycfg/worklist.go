@@ -77,6 +77,7 @@ func (w *worklist) enqueue(b *ir.Block) {
 // findLoopHeaders marks the blocks that a depth-first search comes back to, and returns how many it reached.
 func (s *simplifier) findLoopHeaders() int {
 	clear(s.state)
+	s.path = slices.Grow(s.path[:0], s.f.NumBlocks()) // growing by steps would take five times the room
 	*s.stateOf(s.f.Entry()) = reached | onPath
 	count := 1
 	for s.path = append(s.path[:0], s.f.Entry().Out(0)); len(s.path) > 0; {
