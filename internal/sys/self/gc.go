@@ -22,20 +22,10 @@ func GCHeadroom(bytes uint64) {
 	}
 }
 
-// Expect adds to the headroom of [GCHeadroom] while about so many bytes are built, which no
-// collection could free. It returns the end of that.
-func Expect(bytes uint64) (done func()) {
-	if usual := headroom.Load(); usual == 0 || bytes < usual {
-		return func() {}
-	}
-	runtime.GC() // to reuse what the last such work has left: new pages cost more
-	headroom.Add(bytes)
-	adjust(liveHeap())
-	return func() { headroom.Add(-bytes) }
-}
+func liveHeap() uint64 { return readMetric("/gc/heap/live:bytes") }
 
-func liveHeap() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+func readMetric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package self
+
+func mapPages(region) bool { return false }
