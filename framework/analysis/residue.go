@@ -11,7 +11,7 @@ import (
 // or specialising would copy. It lasts until the function changes.
 type Residue struct {
 	dom    *ir.Dominators
-	known  []*ir.Value    // by value ID; nil if no argument is a constant
+	known  []*ir.Value    // by value ID, up to the last that is a constant; nil if no argument is one
 	blocks []residueBlock // by block ID
 	done   int            // blocks of the order that have been evaluated
 	prunes bool
@@ -31,13 +31,18 @@ func ResidueOf(f *ir.Func, args []*ir.Value) *Residue {
 	r.blocks[f.Entry().ID()].live = true
 	for i, param := range f.Params()[:min(len(args), len(f.Params()))] {
 		if arg := args[i]; arg != nil && arg.IsConst() && param.HasUses() && !param.Attrs().Has("byval") {
-			if r.known == nil {
-				r.known = make([]*ir.Value, f.NumValues())
-			}
-			r.known[param.ID()] = arg
+			r.learn(param, arg)
 		}
 	}
 	return r
+}
+
+// learn grows the table only as needed, as pricing a call mostly stops near the entry of a large callee.
+func (r *Residue) learn(v, c *ir.Value) {
+	if missing := v.ID() + 1 - len(r.known); missing > 0 {
+		r.known = append(r.known, make([]*ir.Value, missing)...)
+	}
+	r.known[v.ID()] = c
 }
 
 // Blocks visits the blocks that can run, in reverse postorder. The other methods
@@ -61,7 +66,7 @@ func (r *Residue) Const(v *ir.Value) *ir.Value {
 	switch {
 	case v.IsConst():
 		return v
-	case r.known == nil || v.ID() < 0:
+	case v.ID() < 0 || v.ID() >= len(r.known):
 		return nil
 	}
 	return r.known[v.ID()]
@@ -88,7 +93,9 @@ func (r *Residue) evaluate(b *ir.Block) {
 		return
 	}
 	for v := b.First(); r.known != nil && v != nil; v = v.Next() {
-		r.known[v.ID()] = r.fold(v)
+		if c := r.fold(v); c != nil {
+			r.learn(v, c)
+		}
 	}
 	state.taken = r.takenEdge(b.Terminator()) + 1
 	for i := range b.NumSuccs() {

@@ -11,17 +11,38 @@ type useIndex struct {
 	mu      sync.Mutex
 	funcs   []*Func
 	globals []*Global
+	spare   []touchedPlace // for the next function that is touched
 }
 
 // A useList holds the places that may use a global. What it says is checked when it is read.
 type useList struct {
-	places  []GlobalUse
+	places  []listedPlace
 	unique  int                // how many of the first places are known to differ
 	known   map[GlobalUse]bool // those places, once there are many
 	readers int
 
 	names   map[*Global]bool // the other way round: what its own definition names, or nil
 	touched bool
+}
+
+// A listedPlace is a GlobalUse in little room, as most are operands of instructions.
+type listedPlace struct {
+	instr *Value
+	other *GlobalUse
+}
+
+func (u GlobalUse) listed() listedPlace {
+	if u.Instr != nil && u.Meta.IsNil() {
+		return listedPlace{instr: u.Instr}
+	}
+	return listedPlace{other: new(u)}
+}
+
+func (p listedPlace) use(of *Global) GlobalUse {
+	if p.other != nil {
+		return *p.other
+	}
+	return GlobalUse{Instr: p.instr, of: of}
 }
 
 // touch notes that v may have gained a use of a global.
@@ -43,6 +64,7 @@ func (f *Func) notePlace(place GlobalUse) {
 		index := &f.module.uses
 		index.mu.Lock()
 		index.funcs = append(index.funcs, f)
+		f.touched, index.spare = index.spare, nil
 		index.mu.Unlock()
 	}
 	if now := (touchedPlace{place.Instr, place.Record}); n == 0 || f.touched[n-1] != now {
@@ -86,7 +108,7 @@ func (m *Module) updateUses() {
 				place.instr.findUses(listUse)
 			}
 		}
-		f.touched = f.touched[:0]
+		index.spare, f.touched = f.touched[:0], nil
 	}
 	index.globals, index.funcs = index.globals[:0], index.funcs[:0]
 }
@@ -131,13 +153,13 @@ func (g *Global) listUses() {
 func listUse(place GlobalUse) {
 	l := &place.of.uses
 	n := len(l.places)
-	if n > 0 && l.places[n-1].standsFor(place) {
+	if n > 0 && l.places[n-1].use(place.of).standsFor(place) {
 		return
 	}
 	if n == cap(l.places) {
 		l.places = slices.Grow(l.places, n) // append alone grows long lists by a quarter
 	}
-	l.places = append(l.places, place)
+	l.places = append(l.places, place.listed())
 	if !place.of.module.uses.built { // the first walk meets each place once
 		l.unique++
 	}
@@ -152,7 +174,7 @@ func (u GlobalUse) standsFor(other GlobalUse) bool {
 func (u GlobalUse) isRecordCall() bool { return u.Record != nil && u.of.intrinsic != "" }
 
 // dropRepeats waits until a list is read, as the longest, those of intrinsics, seldom are.
-func (l *useList) dropRepeats() {
+func (l *useList) dropRepeats(of *Global) {
 	const searched = 32
 	if l.unique == len(l.places) {
 		return
@@ -160,16 +182,17 @@ func (l *useList) dropRepeats() {
 	if l.known == nil && len(l.places) > searched {
 		l.known = make(map[GlobalUse]bool, len(l.places))
 		for _, place := range l.places[:l.unique] {
-			l.known[place] = true
+			l.known[place.use(of)] = true
 		}
 	}
 	kept := l.places[:l.unique]
 	for _, place := range l.places[l.unique:] {
-		if l.known[place] || l.known == nil && slices.Contains(kept, place) {
+		use := place.use(of)
+		if l.known[use] || l.known == nil && slices.ContainsFunc(kept, func(old listedPlace) bool { return old.use(of) == use }) {
 			continue
 		}
 		if l.known != nil {
-			l.known[place] = true
+			l.known[use] = true
 		}
 		kept = append(kept, place)
 	}
@@ -177,14 +200,14 @@ func (l *useList) dropRepeats() {
 }
 
 // prune drops those of the first n places that have no use any more.
-func (l *useList) prune(n int) {
+func (l *useList) prune(of *Global, n int) {
 	if l.readers > 0 {
 		return
 	}
 	first := n
 	for _, place := range slices.Backward(l.places[:n]) {
-		if place.visit(func(GlobalUse) bool { return false }) {
-			delete(l.known, place)
+		if use := place.use(of); use.visit(func(GlobalUse) bool { return false }) {
+			delete(l.known, use)
 		} else {
 			first--
 			l.places[first] = place

@@ -85,15 +85,15 @@ func (g *Global) Uses() iter.Seq[GlobalUse] {
 func (g *Global) usesInWhatIsRead(yield func(GlobalUse) bool) {
 	g.module.updateUses()
 	list, read := &g.uses, 0
-	list.dropRepeats()
+	list.dropRepeats(g)
 	list.readers++
 	defer func() {
 		list.readers--
-		list.prune(read)
+		list.prune(g, read)
 	}()
 	for _, place := range list.places {
 		read++
-		if !place.visit(yield) {
+		if !place.use(g).visit(yield) {
 			return
 		}
 	}

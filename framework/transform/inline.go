@@ -21,8 +21,9 @@ func InlineCall(call *ir.Value) ([]*ir.Value, error) { return NewInliner(call.Fu
 // An Inliner inlines calls in one function, and keeps track of how often each runs.
 // Going through a block from its end to its start, it takes linear time.
 type Inliner struct {
-	caller *ir.Func
-	runs   map[*ir.Value]float64 // for each run of the caller
+	caller  *ir.Func
+	runs    map[*ir.Value]float64 // for each run of the caller
+	markers []markerFunc
 }
 
 // NewInliner prepares to inline into caller.
@@ -160,7 +161,7 @@ func (s *inlineSite) inlineBlocks() {
 func (s *inlineSite) leave(r copiedReturn) *ir.Value {
 	at := r.at.WithLoc(s.call.DebugLoc())
 	for _, slot := range s.slots {
-		markLifetime(at, "end", slot)
+		s.markLifetime(at, "end", slot)
 	}
 	if s.stack != nil {
 		RestoreStack(at, s.stack)

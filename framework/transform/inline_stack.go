@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/llpass/llpass/framework/analysis"
@@ -31,7 +30,7 @@ func (s *inlineSite) makeSlots(at *ir.Builder) {
 		}
 	}
 	for _, slot := range s.slots {
-		markLifetime(at, "start", slot)
+		s.markLifetime(at, "start", slot)
 	}
 	for _, param := range byval {
 		copyBytes(at, s.copy.value(param), s.call.Arg(param.Index()), s.call.ArgAttrs(param.Index()).Uint64("align"))
@@ -77,21 +76,50 @@ func callIntrinsic(at *ir.Builder, name string, params []*ir.Type, args ...*ir.V
 	return at.Call(at.Block().Func().Declare(name, ir.FuncType(ir.Void, params, false)), args...)
 }
 
-func markLifetime(at *ir.Builder, what string, slot *ir.Value) {
-	m := slot.Func().Module()
-	pointer, mangled := bytePointer(m, slot)
-	// From LLVM 22 the markers take no size. A module need not name its release, but its declarations tell.
-	takesSize := m.Release() < 22
-	for _, either := range [...]string{"llvm.lifetime.start.", "llvm.lifetime.end."} {
-		if g := m.Global(either + mangled); g != nil {
-			takesSize = g.Address().ElemType().Len() == 2
+// A lifetimeMarker names llvm.lifetime.start or llvm.lifetime.end for one address space.
+type lifetimeMarker struct {
+	what      string
+	addrSpace int
+}
+
+// A markerFunc is the declaration of a lifetimeMarker.
+type markerFunc struct {
+	lifetimeMarker
+	address   *ir.Value
+	takesSize bool
+}
+
+func (in *Inliner) markLifetime(at *ir.Builder, what string, slot *ir.Value) {
+	marker := in.markerFor(lifetimeMarker{what, slot.Type().AddrSpace()}, slot)
+	if marker.takesSize {
+		at.Call(marker.address, ir.Int(ir.I64, slotSize(slot)), slot)
+	} else {
+		at.Call(marker.address, slot)
+	}
+}
+
+func (in *Inliner) markerFor(wanted lifetimeMarker, slot *ir.Value) markerFunc {
+	for _, known := range in.markers {
+		if known.lifetimeMarker == wanted && !known.address.Global().IsRemoved() {
+			return known
 		}
 	}
-	params, args := []*ir.Type{pointer}, []*ir.Value{slot}
-	if takesSize {
-		params, args = slices.Insert(params, 0, ir.I64), slices.Insert(args, 0, ir.Int(ir.I64, slotSize(slot)))
+	m := in.caller.Module()
+	pointer, mangled := bytePointer(m, slot)
+	// From LLVM 22 the markers take no size. A module need not name its release, but its declarations tell.
+	marker := markerFunc{lifetimeMarker: wanted, takesSize: m.Release() < 22}
+	for _, either := range [...]string{"llvm.lifetime.start.", "llvm.lifetime.end."} {
+		if g := m.Global(either + mangled); g != nil {
+			marker.takesSize = g.Address().ElemType().Len() == 2
+		}
 	}
-	callIntrinsic(at, "llvm.lifetime."+what+"."+mangled, params, args...)
+	params := []*ir.Type{pointer}
+	if marker.takesSize {
+		params = []*ir.Type{ir.I64, pointer}
+	}
+	marker.address = in.caller.Declare("llvm.lifetime."+wanted.what+"."+mangled, ir.FuncType(ir.Void, params, false))
+	in.markers = append(in.markers, marker)
+	return marker
 }
 
 func copyBytes(at *ir.Builder, slot, from *ir.Value, fromAlign uint64) {
