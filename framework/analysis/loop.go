@@ -46,6 +46,20 @@ func (l *Loop) Blocks() []*ir.Block {
 	return l.forest.blocks[l.start : l.start+l.size : l.start+l.size]
 }
 
+// OwnBlocks visits those of [Loop.Blocks] that are in no inner loop. The others cost nothing,
+// so that doing it for each loop of a nest takes time in line with its size, whatever its depth.
+func (l *Loop) OwnBlocks() iter.Seq[*ir.Block] {
+	return func(yield func(*ir.Block) bool) {
+		for blocks := l.Blocks(); len(blocks) > 0; blocks = blocks[1:] {
+			if inner := l.forest.Of(blocks[0]); inner != l {
+				blocks = blocks[inner.size-1:]
+			} else if !yield(blocks[0]) {
+				return
+			}
+		}
+	}
+}
+
 // Instrs visits the instructions of [Loop.Blocks], as [ir.Block.Instrs] does.
 func (l *Loop) Instrs() iter.Seq[*ir.Value] {
 	return func(yield func(*ir.Value) bool) {
@@ -115,20 +129,26 @@ func (l *Loop) Preheader() *ir.Block {
 // Exits returns the edges that leave l, in the order of its blocks.
 func (l *Loop) Exits() []ir.Edge {
 	var exits []ir.Edge
+	for e := range l.exits {
+		exits = append(exits, e)
+	}
+	return exits
+}
+
+func (l *Loop) exits(yield func(ir.Edge) bool) {
 	for _, b := range l.Blocks() {
 		for i := range b.NumSuccs() {
-			if !l.Contains(b.Succ(i)) {
-				exits = append(exits, b.Out(i))
+			if !l.Contains(b.Succ(i)) && !yield(b.Out(i)) {
+				return
 			}
 		}
 	}
-	return exits
 }
 
 // ExitBlocks returns the blocks that [Loop.Exits] lead to, each once, in reverse postorder.
 func (l *Loop) ExitBlocks() []*ir.Block {
 	var blocks []*ir.Block
-	for _, e := range l.Exits() {
+	for e := range l.exits {
 		blocks = append(blocks, e.To())
 	}
 	return l.forest.inOrder(blocks)

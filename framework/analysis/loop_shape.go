@@ -15,7 +15,7 @@ func (l *Loop) IsCounted() bool {
 		return l.IsInvariant(v) || phi != nil && l.steppedFrom(phi.Incoming(latch)) == phi
 	}
 	isAnyCounted := false
-	for _, e := range l.Exits() {
+	for e := range l.exits {
 		if isFailure(e.To()) {
 			continue
 		}

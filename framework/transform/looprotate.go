@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -220,16 +221,10 @@ func (r *rotation) carryRecords(top *ir.Block, carried map[*ir.Value]*ir.Value) 
 			}
 		}
 	}
-	for _, b := range r.loop.Blocks()[1:] {
-		for v := range b.Instrs() {
-			for record := range v.Records() {
-				for i := range record.NumArgs() {
-					if arg := record.Arg(i); carried[arg] != nil {
-						record.SetArg(i, carried[arg])
-					} else if arg != nil && arg.Block() == r.header {
-						record.SetArg(i, ir.Poison(arg.Type()))
-					}
-				}
+	for v := range r.header.Instrs() {
+		for record, before := range v.DescribedBy() {
+			if b := before.Block(); b != r.header && r.loop.Contains(b) {
+				redescribe(record, v, cmp.Or(carried[v], ir.Poison(v.Type())))
 			}
 		}
 	}

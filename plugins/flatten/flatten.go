@@ -125,7 +125,7 @@ func findCandidates(forest *analysis.LoopForest) []candidate {
 	for _, l := range forest.All() {
 		ca := candidate{innermost: l.Header(), levels: 1}
 		if parent := l.Parent(); parent != nil {
-			if ca.obstacle = checkBetween(parent, l); ca.obstacle == nil {
+			if ca.obstacle = checkBetween(parent); ca.obstacle == nil {
 				above := longest[parent.ID()]
 				if ca.levels, ca.obstacle = above.levels+1, above.obstacle; ca.levels > maxLevels {
 					ca.levels, ca.obstacle = maxLevels, nil

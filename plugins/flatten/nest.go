@@ -79,18 +79,15 @@ func (n *nest) levelOf(b *ir.Block) *level {
 
 const effectOnEveryRow = "%s between the loops has an effect on every row"
 
-// checkBetween makes the quick checks of the code that is in outer and not in inner.
-func checkBetween(outer, inner *analysis.Loop) error {
+// checkBetween makes the quick checks of the code that is in outer and not in the loop inside it.
+func checkBetween(outer *analysis.Loop) error {
 	switch {
 	case len(outer.Children()) > 1:
 		return errors.New("that loop holds other loops too")
 	case outer.HasIrreducible():
 		return errors.New("the nest holds a cycle with several entries")
 	}
-	for _, b := range outer.Blocks() {
-		if inner.Contains(b) {
-			continue
-		}
+	for b := range outer.OwnBlocks() {
 		for v := range b.Instrs() {
 			switch op := v.Op(); {
 			case op == ir.Br, op == ir.CondBr, op == ir.Switch, op == ir.Phi, op == ir.Store && v.IsSimple(), isHint(v):

@@ -64,7 +64,7 @@ func run(c *pass.Context, f *ir.Func) error {
 func takeOutOfLoops(c *pass.Context, f *ir.Func) {
 	var candidates []*analysis.Loop
 	for _, l := range analysis.Loops(f).All() {
-		if hasSeveralTests(l, analysis.Loops(f)) {
+		if hasSeveralTests(l) {
 			candidates = append(candidates, l)
 		}
 	}
@@ -83,7 +83,7 @@ func takeOutOfLoops(c *pass.Context, f *ir.Func) {
 func planPrepared(c *pass.Context, f *ir.Func, candidates []*analysis.Loop) *planner {
 	var awkward []*analysis.Loop
 	for _, l := range analysis.Loops(f).All() {
-		if needsPreparing(l, analysis.Loops(f)) {
+		if needsPreparing(l) {
 			awkward = append(awkward, l)
 		}
 	}

@@ -10,12 +10,12 @@ import (
 )
 
 // needsPreparing reports whether prepare would show a counter of l that is now hidden.
-func needsPreparing(l *analysis.Loop, forest *analysis.LoopForest) bool {
+func needsPreparing(l *analysis.Loop) bool {
 	if !l.Header().HasPhis() {
 		return false
 	}
 	if l.Entering() == nil {
-		return hasSeveralStarts(l) && hasSeveralTests(l, forest)
+		return hasSeveralStarts(l) && hasSeveralTests(l)
 	}
 	phi, _ := haltingCounter(l)
 	return phi != nil

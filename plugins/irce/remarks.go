@@ -28,7 +28,7 @@ func (p *planner) report() {
 		return
 	}
 	for _, l := range p.forest.All() {
-		for b := range branchesOf(l, p.forest) {
+		for b := range branchesOf(l) {
 			if reason := p.whyItStays(l, b, removed); reason != "" {
 				p.c.Missed(b.Terminator(), "range check not removed: %s", reason)
 			}

@@ -12,12 +12,10 @@ import (
 // and facts: one comparison ends a loop, and it takes another to make a check.
 
 // branchesOf visits the blocks of l that end in a CondBr, but not those of its inner loops.
-func branchesOf(l *analysis.Loop, forest *analysis.LoopForest) iter.Seq[*ir.Block] {
+func branchesOf(l *analysis.Loop) iter.Seq[*ir.Block] {
 	return func(yield func(*ir.Block) bool) {
-		for blocks := l.Blocks(); len(blocks) > 0; blocks = blocks[1:] {
-			if inner := forest.Of(blocks[0]); inner != l {
-				blocks = blocks[len(inner.Blocks())-1:]
-			} else if blocks[0].Terminator().Op() == ir.CondBr && !yield(blocks[0]) {
+		for b := range l.OwnBlocks() {
+			if b.Terminator().Op() == ir.CondBr && !yield(b) {
 				return
 			}
 		}
@@ -25,9 +23,9 @@ func branchesOf(l *analysis.Loop, forest *analysis.LoopForest) iter.Seq[*ir.Bloc
 }
 
 // hasSeveralTests goes by the look of l's branches alone.
-func hasSeveralTests(l *analysis.Loop, forest *analysis.LoopForest) bool {
+func hasSeveralTests(l *analysis.Loop) bool {
 	count := 0
-	for b := range branchesOf(l, forest) {
+	for b := range branchesOf(l) {
 		switch cond := b.Terminator().Arg(0); cond.Op() {
 		case ir.ICmp:
 			switch fails := leadsToFailure(l, b); {

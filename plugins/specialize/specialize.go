@@ -94,7 +94,7 @@ func findTails(f *ir.Func, threshold float64, only map[*ir.Block]bool) []*tail {
 		if only != nil && !only[l.Header()] {
 			continue
 		}
-		joins := joinsOf(l, forest)
+		joins := joinsOf(l)
 		if len(joins) == 0 || transform.IsColdLoop(l) || l.MayVectorize() || analysis.ProfitOf(f).IsCold(l.Header()) {
 			continue
 		}
@@ -109,10 +109,10 @@ func findTails(f *ir.Func, threshold float64, only map[*ir.Block]bool) []*tail {
 }
 
 // joinsOf returns the blocks of l itself in which several of its paths meet.
-func joinsOf(l *analysis.Loop, forest *analysis.LoopForest) []*ir.Block {
+func joinsOf(l *analysis.Loop) []*ir.Block {
 	var joins []*ir.Block
-	for _, b := range l.Blocks()[1:] {
-		if b.NumPreds() > 1 && b.OnlyPred() == nil && forest.Of(b) == l {
+	for b := range l.OwnBlocks() {
+		if b != l.Header() && b.NumPreds() > 1 && b.OnlyPred() == nil {
 			joins = append(joins, b)
 		}
 	}
