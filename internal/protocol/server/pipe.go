@@ -12,6 +12,7 @@ import (
 
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // ServePipe answers calls on standard input and output, as [wire.PipeWriter] describes,
@@ -22,7 +23,7 @@ func ServePipe(passes []*pass.Pass) error {
 		return err
 	}
 	TuneRuntime()
-	replies := wire.NewPipeWriter(os.Stdout)
+	requests, replies := proc.Polled(os.Stdin), wire.NewPipeWriter(proc.Polled(os.Stdout))
 	os.Stdout = os.Stderr // for what a pass prints
 
 	// There is room for all that a host leaves unanswered, so the end is always reached.
@@ -30,7 +31,7 @@ func ServePipe(passes []*pass.Pass) error {
 	stream := &pipeStream{queue: make(chan *wire.Request, room), spare: make(chan []byte, room), replies: replies}
 	go s.answerCalls(stream)
 	for {
-		if stream.read(os.Stdin) != nil {
+		if stream.read(requests) != nil {
 			return nil
 		}
 	}

@@ -14,3 +14,13 @@ func WidenPipes(pipes ...*os.File) {
 		}
 	}
 }
+
+// Polled returns an inherited pipe, which no other process uses, in a form that holds no
+// thread while it waits. Each wait that does costs Go's scheduler a millisecond of polling.
+func Polled(pipe *os.File) *os.File {
+	fd, err := unix.FcntlInt(pipe.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil || unix.SetNonblock(fd, true) != nil {
+		return pipe
+	}
+	return os.NewFile(uintptr(fd), pipe.Name())
+}
