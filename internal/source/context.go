@@ -93,7 +93,7 @@ func (m *Module) nodesForContext(debugNodes bool) []Span {
 	for id, entry := range m.nodes.all() {
 		if debugNodes && entry.End != 0 {
 			spans = append(spans, entry.Span)
-		} else if entry.root {
+		} else if entry.use&usedAsRoot != 0 {
 			reach(id)
 		}
 	}

@@ -3,69 +3,8 @@ package source
 import (
 	"fmt"
 	"iter"
-	"maps"
-	"slices"
 	"strings"
 )
-
-// A nodeTable holds what is known of each metadata number. Numbers are dense in
-// practice; those out of proportion to the text go in a map.
-type nodeTable struct {
-	dense  []nodeEntry
-	sparse map[uint32]*nodeEntry
-	limit  uint32
-	first  uint32 // the lowest that is defined
-	next   uint32 // above all that are defined
-}
-
-type nodeEntry struct {
-	Span // empty unless it is defined
-	used bool
-	root bool // used by something other than metadata
-}
-
-func (t *nodeTable) at(id uint32) *nodeEntry {
-	if int64(id) < int64(len(t.dense)) {
-		return &t.dense[id]
-	}
-	if id < t.limit {
-		size := min(max(2*len(t.dense), int(id)+64), int(t.limit))
-		t.dense = append(make([]nodeEntry, 0, size), t.dense...)[:size]
-		return &t.dense[id]
-	}
-	if t.sparse[id] == nil {
-		if t.sparse == nil {
-			t.sparse = map[uint32]*nodeEntry{}
-		}
-		t.sparse[id] = new(nodeEntry)
-	}
-	return t.sparse[id]
-}
-
-func (t *nodeTable) get(id uint32) nodeEntry {
-	if int64(id) < int64(len(t.dense)) {
-		return t.dense[id]
-	}
-	if entry := t.sparse[id]; entry != nil {
-		return *entry
-	}
-	return nodeEntry{}
-}
-
-func (t *nodeTable) all() iter.Seq2[uint32, nodeEntry] {
-	return func(yield func(uint32, nodeEntry) bool) {
-		for id, entry := range t.dense {
-			if entry != (nodeEntry{}) && !yield(uint32(id), entry) {
-				return
-			}
-		}
-		for _, id := range slices.Sorted(maps.Keys(t.sparse)) {
-			if !yield(id, *t.sparse[id]) {
-				return
-			}
-		}
-	}
-}
 
 // Node returns what stands after the "=" of a numbered metadata node.
 func (m *Module) Node(id uint32) (Span, bool) {

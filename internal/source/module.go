@@ -103,7 +103,10 @@ func index(name string, text []byte, noteUses bool) (*Module, error) {
 	if len(text) > MaxSize {
 		return nil, &Error{File: name, Line: 1, Col: 1, Msg: fmt.Sprintf("the module has %d bytes, and the limit is %d", len(text), MaxSize)}
 	}
-	err := m.scan(noteUses, false)
+	var err *Error
+	if !noteUses || !m.scanInParts(partCount(len(text))) {
+		err = m.scan(noteUses, false)
+	}
 	if m.producerRelease() > NewestRelease {
 		m = &Module{File: name, Text: m.Text, data: text}
 		err = m.scan(noteUses, true)

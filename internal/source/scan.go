@@ -11,6 +11,7 @@ import (
 // starts at a keyword, or at a name that "=" follows, outside any braces.
 type scanner struct {
 	*Module
+	part    part
 	open    Entity // the one being scanned, whose End is that of its last token
 	openID  uint32 // if it is numbered metadata
 	failure *Error
@@ -27,21 +28,27 @@ var (
 )
 
 func (m *Module) scan(noteUses, byLine bool) *Error {
-	s := &scanner{Module: m, noteUses: noteUses, byLine: byLine}
-	m.nodes.limit, m.nodes.first = uint32(len(m.Text)/4+1024), math.MaxUint32
-	text, i := m.Text, 0
-	if strings.HasPrefix(text, byteOrderMark) {
+	m.nodes = newNodeTable(len(m.Text))
+	s := &scanner{Module: m, part: part{end: len(m.Text), endNode: math.MaxUint32}, noteUses: noteUses, byLine: byLine}
+	s.run()
+	m.listFuncs()
+	return s.failure
+}
+
+// run returns where it has stopped, which is past the end of its part if a token crosses that.
+func (s *scanner) run() int {
+	text, i := s.Text, s.part.start
+	if i == 0 && strings.HasPrefix(text, byteOrderMark) {
 		i = len(byteOrderMark)
 	}
 	i = SkipSpace(text, i)
 	s.open.Span = Span{int32(i), int32(i)}
-	for ; i < len(text) && s.failure == nil; i = SkipSpace(text, i) {
+	for ; i < s.part.end && s.failure == nil; i = SkipSpace(text, i) {
 		i = s.token(i)
 		s.open.End = int32(i)
 	}
 	s.finish()
-	m.listFuncs()
-	return s.failure
+	return i
 }
 
 // fail records an error and returns the end of the text, which stops every loop.
@@ -71,14 +78,13 @@ func (s *scanner) startsLine(i int) bool { return i > 0 && s.Text[i-1] == '\n' }
 func (s *scanner) finish() {
 	switch e := s.open; {
 	case e.Start == e.End:
+	case e.Kind == numberedMeta && (s.openID < s.part.firstNode || s.openID >= s.part.endNode):
+		s.fail(int(e.Start), "the number of this metadata is too large")
 	case e.Kind == numberedMeta:
-		node := s.nodes.at(s.openID)
-		if node.End != 0 {
+		if s.nodes.get(s.openID).End != 0 {
 			s.fail(int(e.Start), "metadata !%d is defined twice", s.openID)
 		}
-		node.Span = e.Span
-		s.nodes.first = min(s.nodes.first, s.openID)
-		s.nodes.next = max(s.nodes.next, s.openID+1)
+		s.nodes.define(s.openID, e.Span)
 	case e.Kind == Define && e.Body == 0:
 		s.fail(int(e.End), "expected '{' and the body of the function")
 	default:
@@ -192,9 +198,7 @@ func (s *scanner) name(i int) int {
 	switch {
 	case numbered:
 		s.start(numberedMeta, i, "")
-		if s.openID, _ = nodeNumber(text, i+1); s.openID == 1<<32-1 {
-			return s.fail(i, "the number of this metadata is too large")
-		}
+		s.openID, _ = nodeNumber(text, i+1)
 	case sigil == '!':
 		s.start(NamedMeta, i, name)
 	default:
@@ -209,10 +213,12 @@ func (s *scanner) nodeReference(i int) int {
 		return i + 1
 	}
 	id, end := nodeNumber(s.Text, i+1)
-	if end > i+1 {
-		node := s.nodes.at(id)
-		node.used = true
-		node.root = node.root || s.open.Kind != numberedMeta
+	switch {
+	case end == i+1:
+	case s.open.Kind == numberedMeta:
+		s.nodes.noteUse(id, usedByNode)
+	default:
+		s.nodes.noteUse(id, usedAsRoot)
 	}
 	return end
 }
