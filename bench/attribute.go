@@ -130,7 +130,7 @@ func (r *run) mostChanged(from, to *column) string {
 	for j, p := range r.programs {
 		ratio := float64(to.cells[j].outcomes[0].Instructions) / float64(from.cells[j].outcomes[0].Instructions)
 		if size := math.Abs(math.Log(ratio)); size > most && len(r.programs) > 1 {
-			note, most = fmt.Sprintf("most in %s, %+.2f%%", p.Name, (ratio-1)*100), size
+			note, most = fmt.Sprintf("most in %s, %s", p.Name, results.Percent(ratio)), size
 		}
 	}
 	return note

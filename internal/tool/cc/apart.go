@@ -10,41 +10,6 @@ import (
 	"github.com/llpass/llpass/internal/sys/proc"
 )
 
-// takesValue lists the flags whose value is the next word, where that could be taken for an input.
-var takesValue = []string{
-	"-o", "-x", "-D", "-U", "-I", "-L", "-l", "-B", "-T", "-u", "-z", "-MF", "-MT", "-MQ", "-MJ", "-include", "-include-pch", "-imacros",
-	"-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target", "-arch", "-mllvm", "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor",
-}
-
-// inputs returns the places in args of the files to compile or link.
-func (c *commandLine) inputs() []int {
-	var places []int
-	for i := 0; i < len(c.args); i++ {
-		switch arg := c.args[i]; {
-		case slices.Contains(takesValue, arg):
-			i++
-		case arg == "-" || !strings.HasPrefix(arg, "-"):
-			places = append(places, i)
-		}
-	}
-	return places
-}
-
-// sources returns the places in args of the source files.
-func (c *commandLine) sources() []int {
-	return slices.DeleteFunc(c.inputs(), func(i int) bool { return !isSource(c.args[i]) })
-}
-
-// valueOf returns the word after the last use of a flag, or "".
-func (c *commandLine) valueOf(flag string) string {
-	for i, arg := range slices.Backward(c.args) {
-		if arg == flag && i+1 < len(c.args) {
-			return c.args[i+1]
-		}
-	}
-	return ""
-}
-
 // obstacleToParting returns an argument with which a command for each source would do something else, or "".
 func (c *commandLine) obstacleToParting() string {
 	// When a command links too, what it writes beside the objects is named after its output.

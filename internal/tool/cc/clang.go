@@ -122,19 +122,23 @@ func (l *Launcher) refuse(line *commandLine, obstacle string) error {
 }
 
 const (
-	startFlags     = "--start-no-unused-arguments"
-	endFlags       = "--end-no-unused-arguments"
 	pluginFlag     = "-fpass-plugin="
 	dependencyFlag = "-fdepfile-entry="
 )
 
-// throughDriver passes flags on in all the driver's modes, with no warning when a command only links.
+// MayBeUnused keeps clang from warning of flags that a command which only compiles
+// or only links has no use for. -Werror would make that fatal.
+func MayBeUnused(flags []string) []string {
+	return slices.Concat([]string{"--start-no-unused-arguments"}, flags, []string{"--end-no-unused-arguments"})
+}
+
+// throughDriver passes flags on in all the driver's modes.
 func throughDriver(flags ...string) []string {
-	words := []string{startFlags}
+	var words []string
 	for _, flag := range flags {
 		words = append(words, "-Xclang", flag)
 	}
-	return append(words, endFlags)
+	return MayBeUnused(words)
 }
 
 // ownFlags matches what clang records of our flags, given patterns for the gap between words and for a word.

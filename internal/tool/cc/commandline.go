@@ -4,9 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/llpass/llpass/internal/sys/files"
 )
 
 // A commandLine is what llpass needs to know of a C compiler's. Nothing here
@@ -61,53 +58,6 @@ func (c *commandLine) compiler() []string {
 	return append(slices.DeleteFunc(slices.Clone(c.words[:c.firstArg-1]), isCache), name)
 }
 
-// expandResponseFiles puts the words of each @FILE and --config=FILE in its place.
-func expandResponseFiles(args []string, depth int) []string {
-	const maxDepth = 4 // a file may name itself
-	var all []string
-	for i, arg := range args {
-		path, named := strings.CutPrefix(arg, "@")
-		if !named {
-			path, named = strings.CutPrefix(arg, "--config=")
-		}
-		named = named || i > 0 && args[i-1] == "--config"
-		if !named || depth == maxDepth || !files.IsRegular(path) {
-			all = append(all, arg)
-			continue
-		}
-		text, _ := files.Read(path, maxSideFile) // the compiler reports a failure
-		all = append(all, expandResponseFiles(splitWords(string(text)), depth+1)...)
-	}
-	return all
-}
-
-// maxSideFile is the size of the largest response file, or other file of a build's, that is read.
-const maxSideFile = 256 << 20
-
-// splitWords reads a response file as clang does outside Windows.
-func splitWords(text string) []string {
-	var words []string
-	var word []byte
-	var quote byte
-	text = strings.TrimPrefix(text, "\ufeff") + "\n"
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && text[i+1] != '\n':
-			i++
-			word = append(word, text[i])
-		case c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
-			quote = c
-		case quote != 0 || c > unicode.MaxASCII || !unicode.IsSpace(rune(c)):
-			word = append(word, c)
-		case len(word) > 0:
-			words, word = append(words, string(word)), nil
-		}
-	}
-	return words
-}
-
 func (c *commandLine) has(flags ...string) bool {
 	return slices.ContainsFunc(c.args, func(arg string) bool { return slices.Contains(flags, strings.TrimPrefix(arg, "/clang:")) })
 }
@@ -117,11 +67,6 @@ func (c *commandLine) hasPrefix(prefixes ...string) bool {
 		arg = strings.TrimPrefix(strings.TrimPrefix(arg, "/clang:"), "-clang:")
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
 	})
-}
-
-func isSource(arg string) bool {
-	extensions := []string{".c", ".i", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".ii", ".cppm", ".m", ".mm", ".cu", ".hip", ".cl", ".ll", ".f", ".f90"}
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(arg)))
 }
 
 // compiles reports whether the command turns source into code.
@@ -172,4 +117,13 @@ func (c *commandLine) databaseEntry() string {
 		}
 	}
 	return ""
+}
+
+// followedBy returns the command with flags after its own.
+func (c *commandLine) followedBy(flags ...string) []string {
+	end := len(c.words)
+	if i := slices.Index(c.words[c.firstArg:], "--"); i >= 0 {
+		end = c.firstArg + i
+	}
+	return slices.Insert(slices.Clone(c.words), end, flags...)
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/sys/files"
@@ -63,7 +62,7 @@ func (l *Launcher) withPipeline(ctx context.Context, p pipeline.Pipeline, words 
 		if err := checkRecipe(ctx, p.Recipe, line); err != nil {
 			return nil, err
 		}
-		words = line.followedBy(slices.Concat([]string{startFlags}, flags, []string{endFlags})...)
+		words = line.followedBy(MayBeUnused(flags)...)
 	}
 	other := *l
 	other.Pipeline = p
@@ -118,22 +117,4 @@ func recipeFlags(r pipeline.Recipe, line *commandLine, use objectUse) []string {
 		flags = append(flags, r.LinkFlags...)
 	}
 	return flags
-}
-
-// followedBy returns the command with flags after its own.
-func (c *commandLine) followedBy(flags ...string) []string {
-	end := len(c.words)
-	if i := slices.Index(c.words[c.firstArg:], "--"); i >= 0 {
-		end = c.firstArg + i
-	}
-	return slices.Insert(slices.Clone(c.words), end, flags...)
-}
-
-// links reports whether the command runs the linker on some input.
-func (c *commandLine) links() bool {
-	if c.has("-c", "/c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--precompile", "--analyze") || c.hasPrefix("c-header", "c++-header", "-xc-header", "-xc++-header") {
-		return false
-	}
-	isLinked := func(i int) bool { return !strings.HasSuffix(c.args[i], ".h") && !strings.HasSuffix(c.args[i], ".hpp") }
-	return slices.ContainsFunc(c.inputs(), isLinked)
 }

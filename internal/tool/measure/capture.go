@@ -6,6 +6,7 @@ import (
 	"hash"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // How many bytes are kept of a program's output, and of its messages.
@@ -95,4 +96,22 @@ func (t *tail) Write(data []byte) (int, error) {
 	t.last = append(t.last, data...)
 	t.last = t.last[max(0, len(t.last)-stderrLimit):]
 	return len(data), nil
+}
+
+// A buildLog keeps the end of what a build prints, and llpass's warnings from all of it.
+type buildLog struct {
+	tail
+	lines    lineBuffer
+	warnings []string
+}
+
+func (l *buildLog) Write(data []byte) (int, error) {
+	const most = 10
+	l.lines.split(data, func(line []byte) {
+		_, warning, found := strings.Cut(strings.TrimSpace(string(line)), "llpass: warning: ")
+		if found && len(l.warnings) < most && !slices.Contains(l.warnings, warning) {
+			l.warnings = append(l.warnings, warning)
+		}
+	})
+	return l.tail.Write(data)
 }

@@ -85,24 +85,6 @@ func (m *Meter) buildExecutable(ctx context.Context, b *Build, v Variant, prefix
 	return nil
 }
 
-// A buildLog keeps the end of what a build prints, and llpass's warnings from all of it.
-type buildLog struct {
-	tail
-	lines    lineBuffer
-	warnings []string
-}
-
-func (l *buildLog) Write(data []byte) (int, error) {
-	const most = 10
-	l.lines.split(data, func(line []byte) {
-		_, warning, found := strings.Cut(strings.TrimSpace(string(line)), "llpass: warning: ")
-		if found && len(l.warnings) < most && !slices.Contains(l.warnings, warning) {
-			l.warnings = append(l.warnings, warning)
-		}
-	})
-	return l.tail.Write(data)
-}
-
 // layOut fills dir with what a build command starts from.
 func (m *Meter) layOut(ctx context.Context, p *suite.Program, dir string) error {
 	if len(p.Archives) > 0 || p.Embedded != nil {

@@ -125,8 +125,7 @@ func (v Variant) cFlags(compiler string) []string {
 	if len(flags) == 0 || !strings.Contains(filepath.Base(compiler), "clang") {
 		return flags
 	}
-	// A command that only compiles or only links has no use for some, which -Werror would make fatal.
-	return slices.Concat([]string{"--start-no-unused-arguments"}, flags, []string{"--end-no-unused-arguments"})
+	return cc.MayBeUnused(flags)
 }
 
 // rustFlags returns what the variant adds to each command of rustc.

@@ -3,6 +3,8 @@ package measure
 import (
 	"fmt"
 	"strings"
+
+	"github.com/llpass/llpass/internal/tool/cc"
 )
 
 // A Spec is a variant as the -build flag spells it:
@@ -38,7 +40,7 @@ func ParseSpec(text string) (Spec, error) {
 			s.Pipeline = value
 		case hasValue && key == "name":
 			s.Label = value
-		case strings.HasPrefix(word, "-") || i > 0 && takesValue(words[i-1]):
+		case strings.HasPrefix(word, "-") || i > 0 && cc.TakesValue(words[i-1]):
 			s.Variant.Flags = append(s.Variant.Flags, word)
 		case i == 0 && !hasValue:
 			s.Variant.Compiler = word
@@ -50,15 +52,6 @@ func ParseSpec(text string) (Spec, error) {
 		return s, fmt.Errorf("the build %q both gathers a profile and names one", text)
 	}
 	return s, s.Variant.checkCompiler()
-}
-
-// takesValue reports whether a flag of clang is followed by a word that need not start with a dash.
-func takesValue(flag string) bool {
-	switch flag {
-	case "-D", "-U", "-I", "-L", "-l", "-include", "-isystem", "-target", "--param", "-mllvm":
-		return true
-	}
-	return strings.HasPrefix(flag, "-X")
 }
 
 // ChangesCompiler reports whether the spec says more than a module's steps can carry out.

@@ -55,11 +55,6 @@ func (v Variant) checkCompiler() (err error) {
 	return err
 }
 
-// Compiler returns the path of the compiler that a variant uses for a language.
-func (m *Meter) Compiler(_ context.Context, v Variant, lang suite.Language) (string, error) {
-	return v.compiler(lang)
-}
-
 // toolVersion returns the first line that tool --version prints.
 func toolVersion(ctx context.Context, tool string) (string, error) {
 	said, err := proc.Command(ctx, tool, "--version").Output()

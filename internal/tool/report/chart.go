@@ -66,8 +66,6 @@ func (a axis) ticks(gap float64) []label {
 	return ticks
 }
 
-func percent(ratio float64) string { return fmt.Sprintf("%+.2f%%", (ratio-1)*100) }
-
 // A barChart shows each cell of a table as a change from its row's baseline.
 type barChart struct {
 	Height, Bottom, Zero float64
@@ -126,7 +124,7 @@ func newBarChart(t results.Table) *barChart {
 		for i, cell := range row.Cells[1:] {
 			if cell != nil && cell.Change != nil {
 				b := newBar(x, cell, base.Value, y+float64(i)*barHeight)
-				b.Series, b.Tip = i%colours, row.Name+" under "+t.Columns[i+1]+": "+percent(cell.Change.Ratio)
+				b.Series, b.Tip = i%colours, row.Name+" under "+t.Columns[i+1]+": "+results.Percent(cell.Change.Ratio)
 				c.Bars = append(c.Bars, b)
 			}
 		}

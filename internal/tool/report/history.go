@@ -189,7 +189,7 @@ func newLineChart(h *results.History, track *results.Track, unit, anchor string)
 		}
 		last := line.Points[len(line.Points)-1]
 		view.Path = fmt.Sprintf("%sH%g", &path, x(last.Commit)+1) // so that a lone point shows
-		view.Last = percent(heights[len(heights)-1])
+		view.Last = results.Percent(heights[len(heights)-1])
 		if unit != "" {
 			view.Last = fmt.Sprintf("%s (%s)", results.Amount(last.Value, unit), view.Last)
 		}
@@ -217,7 +217,7 @@ func newStep(h *results.History, point results.Point) stepView {
 		name := text.Printable(m.Function)
 		step.Movers = append(step.Movers, moverView{
 			Name: results.Shorten(name, 60), Full: name,
-			Counts: results.Grouped(m.Counts[0]) + " → " + results.Grouped(m.Counts[1]), Share: percent(1 + m.Share),
+			Counts: results.Grouped(m.Counts[0]) + " → " + results.Grouped(m.Counts[1]), Share: results.Percent(1 + m.Share),
 		})
 	}
 	return step

@@ -37,7 +37,7 @@ func (p *Page) Write(w io.Writer) error {
 		"tuningChart": newTuningChart,
 		"gainChart":   newGainChart,
 		"historyView": newHistoryView,
-		"percent":     percent,
+		"percent":     results.Percent,
 	}).Parse(historyLayout + layout)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/tool/results"
 	"github.com/llpass/llpass/internal/tool/tune"
 )
 
@@ -47,7 +48,7 @@ func newTuningChart(t *tune.History) *tuningChart {
 		every *= []int{5, 2}[i%2]
 	}
 	for i, trial := range t.Trials {
-		d := dot{X: x(i), Y: y.at(min(trial.Score, worst)), Class: "trial", Tip: percent(trial.Score) + ": " + trial.Label()}
+		d := dot{X: x(i), Y: y.at(min(trial.Score, worst)), Class: "trial", Tip: results.Percent(trial.Score) + ": " + trial.Label()}
 		switch {
 		case trial.Rejected != "" || trial.Score <= 0:
 			d.Y, d.Class, d.Tip = top/2, "rejected", trial.Rejected+": "+trial.Label()
@@ -82,7 +83,7 @@ func newGainChart(t *tune.History) *barChart {
 		c.Rows = append(c.Rows, label{At: y + barHeight/2, Text: fmt.Sprintf("%.30s", text.Printable(g.Choice)), Full: g.Label()})
 		c.Bars = append(c.Bars, bar{
 			X: min(c.Zero, end), Y: y, Width: round(math.Abs(end - c.Zero)), Height: barHeight - 1, Middle: y + barHeight/2,
-			Text: percent(g.Ratio), Tip: g.Label(),
+			Text: results.Percent(g.Ratio), Tip: g.Label(),
 		})
 		y += barHeight + rowGap/2
 	}

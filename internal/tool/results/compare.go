@@ -86,16 +86,9 @@ type Change struct {
 // Compare compares each set with the first.
 func Compare(sets []*Set) (*Comparison, error) {
 	c := &Comparison{Format: 1, Config: sets[0].Config}
-	var programs []string
-	seen := map[string]bool{}
+	programs := programsOf(sets)
 	for i, s := range sets {
 		c.Builds = append(c.Builds, s.Config)
-		for _, p := range s.programs {
-			if !seen[p.name] {
-				seen[p.name] = true
-				programs = append(programs, p.name)
-			}
-		}
 		if i > 0 {
 			if err := c.relate(sets[0], s); err != nil {
 				return nil, err

@@ -47,7 +47,7 @@ func (c *Cell) Delta() string {
 	case math.Abs(c.Change.Ratio-1) < Visible:
 		return "0.00%"
 	}
-	return fmt.Sprintf("%+.2f%%", (c.Change.Ratio-1)*100)
+	return Percent(c.Change.Ratio)
 }
 
 // Brief is like Delta, but gives a doubling or more as a factor.
@@ -204,3 +204,6 @@ func asText(name string) string {
 	}
 	return name
 }
+
+// Percent spells a ratio as a change.
+func Percent(ratio float64) string { return fmt.Sprintf("%+.2f%%", (ratio-1)*100) }

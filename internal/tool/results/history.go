@@ -71,21 +71,16 @@ func LoadHistory(path string) (*History, error) {
 	if h.Commits == nil {
 		return nil, nil
 	}
-	var programs []string
-	seen := map[string]bool{}
+	var all []*Set
 	for _, commit := range h.Commits {
+		all = append(all, commit.sets...)
 		for _, s := range commit.sets {
 			if !slices.Contains(h.Builds, s.Label) {
 				h.Builds = append(h.Builds, s.Label)
 			}
-			for _, p := range s.programs {
-				if !seen[p.name] {
-					seen[p.name] = true
-					programs = append(programs, p.name)
-				}
-			}
 		}
 	}
+	programs := programsOf(all)
 	for _, m := range metrics {
 		if trend := h.follow(m, programs); trend.Tracks != nil {
 			h.Trends = append(h.Trends, trend)

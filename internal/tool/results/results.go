@@ -224,3 +224,18 @@ func (s *Set) gatherConfig() {
 		s.Config[key] = strings.Join(all, "; ")
 	}
 }
+
+// programsOf returns the names of the sets' programs, in the order in which they first occur.
+func programsOf(sets []*Set) []string {
+	var names []string
+	seen := map[string]bool{}
+	for _, s := range sets {
+		for _, p := range s.programs {
+			if !seen[p.name] {
+				seen[p.name] = true
+				names = append(names, p.name)
+			}
+		}
+	}
+	return names
+}

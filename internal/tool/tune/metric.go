@@ -1,9 +1,6 @@
 package tune
 
-import (
-	"fmt"
-	"math"
-)
+import "github.com/llpass/llpass/internal/tool/results"
 
 // The things that can be minimised or limited.
 const (
@@ -40,13 +37,10 @@ func (m Measurement) of(metric string) float64 {
 }
 
 // ratio returns the geometric mean, over the programs, of a metric's ratio to the base.
-func ratio(metric string, results, base []Measurement) float64 {
-	sum := 0.0
-	for i, m := range results {
-		sum += math.Log(max(m.of(metric), 1) / max(base[i].of(metric), 1))
+func ratio(metric string, got, base []Measurement) float64 {
+	ratios := make([]float64, len(got))
+	for i, m := range got {
+		ratios[i] = max(m.of(metric), 1) / max(base[i].of(metric), 1)
 	}
-	return math.Exp(sum / float64(len(results)))
+	return results.Geomean(ratios)
 }
-
-// percent spells a ratio as a change.
-func percent(ratio float64) string { return fmt.Sprintf("%+.2f%%", 100*(ratio-1)) }

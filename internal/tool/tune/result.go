@@ -9,6 +9,7 @@ import (
 
 	"github.com/llpass/llpass/framework/pipeline"
 	"github.com/llpass/llpass/internal/sys/text"
+	"github.com/llpass/llpass/internal/tool/results"
 )
 
 // Header starts every file that [Result.TOML] makes.
@@ -73,7 +74,7 @@ func (w *whole) timed(i int) Measurement {
 func (r *Result) TOML(name string) []byte {
 	var out bytes.Buffer
 	out.WriteString(Header)
-	fmt.Fprintf(&out, "# Against the start, %s changed by %s.\n", r.metrics[0], percent(ratio(r.metrics[0], r.searched.after, r.searched.before)))
+	fmt.Fprintf(&out, "# Against the start, %s changed by %s.\n", r.metrics[0], results.Percent(ratio(r.metrics[0], r.searched.after, r.searched.before)))
 	r.writeGains(&out, "#")
 	config := pipeline.Config{Default: name, Plugins: r.plugins, Pipelines: map[string]pipeline.Pipeline{name: r.Pipeline}}
 	fmt.Fprintf(&out, "\n%s", config.Encode())
@@ -82,7 +83,7 @@ func (r *Result) TOML(name string) []byte {
 
 func (r *Result) writeGains(out *bytes.Buffer, prefix string) {
 	for _, g := range r.gains {
-		fmt.Fprintf(out, "%s %8s  %s\n", prefix, percent(g.Ratio), text.Printable(g.Label()))
+		fmt.Fprintf(out, "%s %8s  %s\n", prefix, results.Percent(g.Ratio), text.Printable(g.Label()))
 	}
 }
 
@@ -126,10 +127,10 @@ func (r *Result) table(out *bytes.Buffer, title string, g group) {
 	row(title, "start", "tuned", func(metric string) string { return metric })
 	for i, name := range g.names {
 		row(name, spell(r.metrics[0], g.before[i]), spell(r.metrics[0], g.after[i]), func(metric string) string {
-			return percent(ratio(metric, g.after[i:i+1], g.before[i:i+1]))
+			return results.Percent(ratio(metric, g.after[i:i+1], g.before[i:i+1]))
 		})
 	}
-	row("geomean", "", "", func(metric string) string { return percent(ratio(metric, g.after, g.before)) })
+	row("geomean", "", "", func(metric string) string { return results.Percent(ratio(metric, g.after, g.before)) })
 	_ = w.Flush()
 }
 
