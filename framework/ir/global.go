@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/llpass/llpass/internal/source"
 )
@@ -18,35 +19,35 @@ const (
 // A Global is a function, a variable, an alias or an ifunc of a module. A module pass
 // may change any. A function pass may change those that it has added, and [Func.Header].
 type Global struct {
-	address     Value
-	extra       rare
+	address     Value // first, so that a pointer to it is one to the global
 	module      *Module
-	kind        globalKind
 	linkage     string
 	keywords    []string // the others that stand before its type
 	tlsModel    string   // as spelled after thread_local
 	properties  []property
 	comdat      *Comdat
-	constant    bool
-	defined     bool
 	init        *Value // also what an alias or ifunc refers to
 	deferred    *initEdits
 	personality *Value
 	intrinsic   string
-	facts       *intrinsicFacts // its row in the table of intrinsics, or nil
+	facts       *intrinsicFacts  // its row in the table of intrinsics, or nil
+	fitsShape   func(*Type) bool // checks the signature of an intrinsic whose operands passes read, or is nil
 	body        *Func
 	unread      *unreadBody // what is known of a body that is read only on demand
 
 	// Where the input has it, if it does.
+	inputName string
 	span      source.Span
 	bodyAt    int32
-	inputName string
 
-	owner     *Func // in a function pass: the only function that knows it
-	optional  bool  // it is printed only if it is used
+	kind      globalKind
+	constant  bool
+	defined   bool
+	optional  bool // it is printed only if it is used
 	edited    bool
 	retyped   bool // its address has a new type
 	removed   bool
+	owner     *Func   // in a function pass: the only function that knows it
 	heir      *Value  // what replaced it, for metadata to follow
 	successor *Global // what took its name when it was removed
 	uses      useList
@@ -69,13 +70,17 @@ func (g *Global) property(word string) (property, bool) {
 
 func (m *Module) newGlobal(name string) *Global {
 	g := &Global{module: m}
-	g.extra.global, g.extra.pool = g, &m.pool
-	g.address = Value{op: GlobalAddress, name: name, rare: &g.extra}
+	g.address = Value{op: GlobalAddress, name: name, rare: &m.ofGlobals}
 	return g
 }
 
 // Global returns the global that v is the address of, or nil.
-func (v *Value) Global() *Global { return v.extra().global }
+func (v *Value) Global() *Global {
+	if v.op != GlobalAddress {
+		return nil
+	}
+	return (*Global)(unsafe.Pointer(v))
+}
 
 // Address returns g as a constant pointer. Its ElemType, Align, Attrs, ResultAttrs,
 // ArgAttrs, Convention, Meta and Position are those of g, and its setters change g.

@@ -69,8 +69,8 @@ func (g *Global) settleInit() {
 
 // substitute returns c with other constants in place of some globals. The address of a block stays in its function.
 func substitute(c *Value, replaced map[*Global]*Value) *Value {
-	if c.op == GlobalAddress && replaced[c.rare.global] != nil {
-		return replaced[c.rare.global]
+	if c.op == GlobalAddress && replaced[c.Global()] != nil {
+		return replaced[c.Global()]
 	}
 	if len(c.args) == 0 || c.rare.pool == nil || c.op == BlockAddress {
 		return c

@@ -70,7 +70,7 @@ func findInConst(c *Value, place GlobalUse, found func(GlobalUse)) {
 
 func eachGlobal(c *Value, visit func(*Global)) {
 	if c.op == GlobalAddress {
-		visit(c.rare.global)
+		visit(c.Global())
 	}
 	if len(c.args) > 0 && c.rare.pool != nil {
 		for i := range c.args {

@@ -92,9 +92,10 @@ var knownIntrinsics = sync.OnceValue(func() map[string]*intrinsicFacts {
 
 // noteIntrinsic must be called when the function g gets a name.
 func (g *Global) noteIntrinsic() {
-	g.intrinsic, g.facts = intrinsicName(g.Name()), nil
+	g.intrinsic, g.facts, g.fitsShape = intrinsicName(g.Name()), nil, nil
 	if g.intrinsic != "" {
 		g.facts = knownIntrinsics()[g.intrinsic[len("llvm."):]]
+		g.fitsShape = intrinsicShapes[g.intrinsic]
 	}
 }
 

@@ -37,7 +37,8 @@ type parser struct {
 	attrCache  [attrPlaces]map[string]Attrs
 	arrays     map[arrayKey]*Type
 	nodes      map[string]Meta
-	signatures map[string]*Type
+	emptyExpr  Meta
+	composites map[string]*Type // signatures and structs, by their parts
 
 	storage storage // for the bodies of a whole module
 
@@ -87,17 +88,28 @@ func (p *parser) try(file, text string, start int, parse func()) (err *Error) {
 
 // seek moves to the first token at or after i.
 func (p *parser) seek(i int) {
-	if src := p.src; i+1 < len(src) {
+	const indented = "\n  "
+	if src := p.src; i+len(indented) < len(src) {
 		if src[i] == ' ' {
 			i++
+		} else if src[i:i+len(indented)] == indented {
+			i += len(indented)
 		}
-		if c := src[i]; c > ';' || c > ' ' && c < '/' || isDigit(c) {
+		if startsToken[src[i]] {
 			p.pos = i
 			return
 		}
 	}
 	p.pos = source.SkipSpace(p.src, i)
 }
+
+// startsToken says which bytes are neither space nor the start of a comment.
+var startsToken = func() (starts [256]bool) {
+	for c := '!'; c <= '~'; c++ {
+		starts[c] = c != ';' && c != '/'
+	}
+	return starts
+}()
 
 func (p *parser) peek() byte { return p.at(p.pos) }
 
@@ -124,6 +136,15 @@ func (p *parser) need(c byte) {
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isNumber(word string) bool {
+	for i := range len(word) {
+		if !isDigit(word[i]) {
+			return false
+		}
+	}
+	return true
+}
 
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
 

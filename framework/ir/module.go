@@ -37,9 +37,10 @@ type Module struct {
 	debug debugNodes
 	edits
 
-	pool    pool
-	arenas  freeList[arena]
-	parsers freeList[parser]
+	pool      pool
+	ofGlobals rare // of the address of each global
+	arenas    freeList[arena]
+	parsers   freeList[parser]
 }
 
 // edits are what a whole module keeps for a module pass.

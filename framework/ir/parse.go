@@ -3,6 +3,7 @@ package ir
 import (
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -93,7 +94,7 @@ func (m *Module) parser() *parser {
 
 func (p *parser) start(m *Module) {
 	p.m, p.index = m, m.index
-	p.arrays, p.nodes, p.signatures = map[arrayKey]*Type{}, map[string]Meta{}, map[string]*Type{}
+	p.arrays, p.nodes, p.composites = map[arrayKey]*Type{}, map[string]Meta{}, map[string]*Type{}
 	for place := range p.attrCache {
 		p.attrCache[place] = map[string]Attrs{}
 	}
@@ -274,7 +275,7 @@ func readModule(index *source.Module, dialect source.Dialect, addresses []source
 		tuples: map[uint32]*node{}, namedMeta: map[string][]Meta{},
 	}
 	m.edits = edits{vacant: map[string]*Global{}, editedMeta: map[string]bool{}, nodeNumbers: map[*node]uint32{}}
-	m.pool.module = m
+	m.pool.module, m.ofGlobals.pool = m, &m.pool
 	m.numbered = node{kind: numberedNode, module: m, pool: &m.pool}
 	p := m.parser()
 	defer m.done(p)
@@ -388,7 +389,8 @@ func (p *parser) typeDefinitions() {
 		if t := m.types[e.Name]; t == nil {
 			m.types[e.Name] = p.typ() // another name for a type, as old IR has
 		} else if t.bodiless = p.eatWord("opaque"); !t.bodiless {
-			t.fields, t.packed, _ = p.structBody()
+			fields, packed, _ := p.structBody()
+			t.fields, t.packed = slices.Clone(fields), packed
 		}
 	})
 	heights := map[*Type]int{}

@@ -206,7 +206,7 @@ func (p *parser) blockRef() *Block {
 func (p *parser) function(f *Func, end int) {
 	p.beginFunction(f, end-p.pos)
 	start, header := p.pos, &p.header
-	*header = Global{module: p.m}
+	*header = Global{module: p.m, keywords: header.keywords[:0]}
 	p.functionHead(header, func(t *Type) {
 		v, n := f.newValue(Param, t), unnamed
 		v.bits, v.pos = uint64(len(f.params)), int32(p.pos)
@@ -270,7 +270,7 @@ func (p *parser) label() localName {
 	}
 	n := localName{-1, source.Canonical(p.src[start:end])}
 	if isDigit(p.src[start]) {
-		if strings.Trim(n.name, "0123456789") == "" {
+		if isNumber(n.name) {
 			n = p.localName(start)
 		} else {
 			n.name = source.Quote(n.name)

@@ -223,7 +223,7 @@ func (p *parser) functionHead(g *Global, param func(*Type)) {
 	if external := g.linkage == "external"; g.defined == (g.linkage == "extern_weak") && !external || g.linkage == "common" || g.linkage == "appending" {
 		p.failAt(start, "this function cannot have %s linkage", g.linkage)
 	}
-	header := &call{convention: p.convention(), result: p.attributes(onResult)}
+	header := call{convention: p.convention(), result: p.attributes(onResult)}
 	result := p.anyType()
 	if p.peek() != '@' || result.kind == FuncKind || result == labelType {
 		p.expected("the name of a function")
@@ -256,7 +256,9 @@ func (p *parser) functionHead(g *Global, param func(*Type)) {
 	if problem := header.result.misfit(result); problem != "" {
 		p.failAt(start, "%s", problem)
 	}
-	header.args = append([]Attrs(nil), p.attrs[attrs:]...)
+	kept := p.headerRoom(g, len(p.attrs)-attrs)
+	header.args = kept.args
+	copy(header.args, p.attrs[attrs:])
 	g.address.elem = p.signature(result, p.types[types:], variadic)
 	p.types, p.attrs = p.types[:types], p.attrs[:attrs]
 	if word := p.peekWord(); word == "unnamed_addr" || word == "local_unnamed_addr" {
@@ -264,8 +266,18 @@ func (p *parser) functionHead(g *Global, param func(*Type)) {
 	}
 	g.address.typ = p.m.pointerTo(g.address.elem, p.addrSpace(p.m.layout.programSpace))
 	header.fn = p.attributes(onFunc)
-	g.address.call = header
+	*kept, g.address.call = header, kept
 	g.noteIntrinsic()
+}
+
+// headerRoom returns an empty header with room for the attributes of its parameters.
+func (p *parser) headerRoom(g *Global, params int) *call {
+	if g != &p.header {
+		return &call{args: make([]Attrs, params)}
+	}
+	header := p.f.arena.calls.one() // it lasts as long as the body that it is read with
+	header.args = p.f.arena.attrs.many(params)
+	return header
 }
 
 func (p *parser) functionRest(g *Global) {
@@ -279,22 +291,4 @@ func (p *parser) functionRest(g *Global) {
 	for g.defined && p.peek() == '!' {
 		g.attach(p.attachment())
 	}
-}
-
-// signature is FuncType, without building the type's text if the parser has seen it.
-func (p *parser) signature(result *Type, params []*Type, variadic bool) *Type {
-	var buffer [128]byte
-	key := appendIdentity(buffer[:0], result)
-	for _, t := range params {
-		key = appendIdentity(key, t)
-	}
-	if variadic {
-		key = append(key, 0)
-	}
-	t := p.signatures[string(key)]
-	if t == nil {
-		t = FuncType(result, params, variadic)
-		p.signatures[string(key)] = t
-	}
-	return t
 }

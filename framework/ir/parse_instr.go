@@ -8,35 +8,33 @@ import (
 
 // opcode returns the instruction that a keyword starts, or opInvalid.
 func opcode(word string) Op {
-	switch word { // the common ones, without hashing
-	case "load":
-		return Load
-	case "store":
-		return Store
-	case "call":
-		return Call
-	case "br":
-		return Br
-	case "getelementptr":
-		return GEP
-	case "icmp":
-		return ICmp
-	case "alloca":
-		return Alloca
-	case "phi":
-		return Phi
-	case "add":
-		return Add
+	if word == "" {
+		return opInvalid
 	}
-	return opcodes[word]
+	for slot := opcodeSlot(word); ; slot++ {
+		if entry := &opcodes[slot]; entry.word == word || entry.word == "" {
+			return entry.op
+		}
+	}
 }
 
-var opcodes = func() map[string]Op {
-	byName := map[string]Op{}
-	for op := CleanupPad; op >= Ret; op-- {
-		byName[op.String()] = op
+func opcodeSlot(word string) uint8 {
+	return word[0]*31 + word[len(word)/2]*7 + word[len(word)-1] + uint8(len(word))*67
+}
+
+// opcodes is a hash table with open addressing, as a map would be a twentieth of the time of parsing.
+var opcodes = func() (table [256]struct {
+	word string
+	op   Op
+}) {
+	for op := Ret; op <= CleanupPad; op++ {
+		slot := opcodeSlot(op.String())
+		for table[slot].word != "" {
+			slot++
+		}
+		table[slot].word, table[slot].op = op.String(), op
 	}
-	return byName
+	return table
 }()
 
 func flagNamed(word string) Flags {
@@ -171,14 +169,28 @@ func (p *parser) computation(v *Value) {
 		v.typ = p.typ()
 	case op == ExtractValue || op == InsertValue:
 		p.typedValues(operandCount(op))
-		for v.rare = new(rare); p.more(); {
-			v.rare.indices = append(v.rare.indices, int(p.number(math.MaxInt32)))
-		}
+		v.rare = p.indices()
 	default:
 		p.typedValues(operandCount(op))
 	}
 	p.inferType(v)
 }
+
+// indices reads those of an extractvalue or insertvalue.
+func (p *parser) indices() *rare {
+	var buffer [4]int
+	indices := buffer[:0]
+	for p.more() {
+		indices = append(indices, int(p.number(math.MaxInt32)))
+	}
+	if len(indices) == 1 && indices[0] < len(pairIndices) {
+		return &pairIndices[indices[0]]
+	}
+	return &rare{indices: append([]int(nil), indices...)}
+}
+
+// pairIndices are shared, as nearly all aggregates in registers are pairs.
+var pairIndices = [...]rare{{indices: []int{0}}, {indices: []int{1}}}
 
 func (p *parser) inferType(v *Value) {
 	t, problem := resultType(v.op, v.typ, v.elem, v.extra().indices, p.values)
@@ -464,7 +476,7 @@ func calledRecord(callee *Value, undeclared string) (RecordKind, bool) {
 	if callee.op != GlobalAddress {
 		return 0, false
 	}
-	return recordKindOf(callee.rare.global)
+	return recordKindOf(callee.Global())
 }
 
 func (t *Type) isSignature(result *Type, params []*Type) bool {

@@ -53,7 +53,12 @@ func (p *parser) tupleElems() (elems []Meta) {
 
 func (p *parser) debugNode() Meta {
 	start := p.pos
-	// Most are one of a few expressions, which end at the first ')'.
+	const empty = "!DIExpression()"
+	if !p.emptyExpr.IsNil() && strings.HasPrefix(p.src[start:], empty) {
+		p.skip(empty)
+		return p.emptyExpr
+	}
+	// Most others are one of a few expressions, which end at the first ')'.
 	if end := strings.IndexByte(p.src[start:], ')'); end >= 0 {
 		if known, ok := p.nodes[p.src[start:start+end+1]]; ok {
 			p.seek(start + end + 1)
@@ -69,6 +74,9 @@ func (p *parser) debugNode() Meta {
 	if n == nil {
 		m := textNode(&p.m.pool, debugNode, text)
 		p.nodes[m.node.text] = m
+		if text == empty {
+			p.emptyExpr = m
+		}
 		return m
 	}
 	n.text = p.keep(text)

@@ -2,7 +2,6 @@ package ir
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/llpass/llpass/internal/source"
@@ -194,7 +193,7 @@ func (p *parser) compositeType() *Type {
 	p.enter()
 	defer p.leave()
 	if fields, packed, ok := p.structBody(); ok {
-		return structType(fields, packed)
+		return p.composite(nil, fields, packed, func() *Type { return structType(fields, packed) })
 	}
 	switch {
 	case p.eat('['):
@@ -235,7 +234,7 @@ func (p *parser) elementType() *Type {
 	return t
 }
 
-// structBody reads "{...}" or "<{...}>", if that is what follows.
+// structBody reads "{...}" or "<{...}>", if that is what follows. The fields last until the next type is read.
 func (p *parser) structBody() (fields []*Type, packed, ok bool) {
 	start := p.pos
 	if packed = p.eat('<'); !p.eat('{') {
@@ -250,7 +249,7 @@ func (p *parser) structBody() (fields []*Type, packed, ok bool) {
 	if packed {
 		p.need('>')
 	}
-	fields, p.types = slices.Clone(p.types[base:]), p.types[:base]
+	fields, p.types = p.types[base:], p.types[:base]
 	return fields, packed, true
 }
 
@@ -271,7 +270,7 @@ func (p *parser) funcType(result *Type) *Type {
 		}
 	})
 	p.leave()
-	t := FuncType(result, p.types[base:], variadic)
+	t := p.signature(result, p.types[base:], variadic)
 	p.types = p.types[:base]
 	return t
 }
@@ -289,4 +288,27 @@ func (p *parser) targetType() *Type {
 	p.need(')')
 	t.pool, t.text = &p.m.pool, text+")"
 	return p.m.pool.types.intern([]byte(t.text), func() *Type { return t })
+}
+
+// signature is FuncType, without building the type's text if the parser has seen it.
+func (p *parser) signature(result *Type, params []*Type, variadic bool) *Type {
+	return p.composite(result, params, variadic, func() *Type { return FuncType(result, params, variadic) })
+}
+
+// composite returns the type that is made of these parts. A struct has no result.
+func (p *parser) composite(result *Type, fields []*Type, variant bool, build func() *Type) *Type {
+	var buffer [128]byte
+	key := appendIdentity(buffer[:0], result)
+	for _, t := range fields {
+		key = appendIdentity(key, t)
+	}
+	if variant {
+		key = append(key, 0)
+	}
+	t := p.composites[string(key)]
+	if t == nil {
+		t = build()
+		p.composites[string(key)] = t
+	}
+	return t
 }

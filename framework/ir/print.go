@@ -315,7 +315,7 @@ func (p *printer) constant(v *Value) {
 	case GlobalAddress:
 		p.put("@")
 		p.put(v.name)
-		p.noteGlobal(v.rare.global)
+		p.noteGlobal(v.Global())
 	case ConstAggregate:
 		p.aggregate(v)
 	case ConstExpr:

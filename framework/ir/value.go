@@ -45,7 +45,6 @@ type Value struct {
 
 // rare holds what few values have.
 type rare struct {
-	global    *Global
 	pool      *pool
 	big       *big.Int
 	bytes     string // of a string constant

@@ -106,10 +106,10 @@ func (c *checker) operands(v *Value) string {
 		case arg == nil:
 			return "an operand is nil"
 		case !arg.IsInstr():
-			if arg.op == GlobalAddress && arg.rare.global.intrinsic != "" && (!v.op.IsCall() || i < v.NumCallArgs()) {
+			if arg.op == GlobalAddress && arg.Global().intrinsic != "" && (!v.op.IsCall() || i < v.NumCallArgs()) {
 				return "an intrinsic has no address"
 			}
-			if arg.op == GlobalAddress && arg.rare.global.removed {
+			if arg.op == GlobalAddress && arg.Global().removed {
 				return arg.Ref() + " has been removed"
 			}
 		case arg.block == nil:

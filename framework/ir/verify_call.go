@@ -28,8 +28,8 @@ func checkCall(v *Value) string {
 	if v.flags&MustTail != 0 && !returnsAtOnce(v) {
 		return "a ret of its result must follow a musttail call"
 	}
-	if callee.op == GlobalAddress && callee.rare.global.intrinsic != "" {
-		return checkIntrinsic(v, callee.rare.global)
+	if callee.op == GlobalAddress && callee.Global().intrinsic != "" {
+		return checkIntrinsic(v, callee.Global())
 	}
 	return ""
 }
@@ -43,11 +43,10 @@ func returnsAtOnce(call *Value) bool {
 }
 
 func checkIntrinsic(v *Value, g *Global) string {
-	shape, known := intrinsicShapes[g.intrinsic]
-	if !known {
+	if g.fitsShape == nil {
 		return ""
 	}
-	if !g.address.elem.fits(v.elem) || !shape(v.elem) {
+	if !g.address.elem.fits(v.elem) || !g.fitsShape(v.elem) {
 		return fmt.Sprintf("@%s cannot be called as a %s", g.address.name, v.elem)
 	}
 	for i, attrs := range g.address.call.args {
