@@ -173,15 +173,15 @@ func (t *tuner) describeSetup(ctx context.Context, before *whole, editor *editor
 	}
 	space, _ := replay.Digest(describe(t.choices), nil)
 	return map[string]string{
-		"choices":        space,
-		"compiler":       strings.Join(slices.Compact(compilers), " "),
-		"counter":        t.meter.Counter(),
-		"limits":         fmt.Sprint(t.Limits),
-		"llpass version": self.Version(),
-		"passes":         pipeline.Format(editor.pool),
-		"pipeline":       t.best.trial.Steps,
-		"plugins":        plugins,
-		"programs":       strings.Join(programs, " "),
-		"seed":           fmt.Sprint(t.Seed),
+		"choices":  space,
+		"compiler": strings.Join(slices.Compact(compilers), " "),
+		"counter":  t.meter.Counter(),
+		"limits":   fmt.Sprint(t.Limits),
+		versionKey: self.Version(),
+		"passes":   pipeline.Format(editor.pool),
+		"pipeline": t.best.trial.Steps,
+		"plugins":  plugins,
+		"programs": strings.Join(programs, " "),
+		"seed":     fmt.Sprint(t.Seed),
 	}, nil
 }

@@ -18,6 +18,8 @@ const (
 	stateFormat   = "llpass tune"
 	stateVersion  = 1
 	maxStateBytes = 1 << 30
+
+	versionKey = "llpass version" // in a History's Setup
 )
 
 // A History is what a state file holds: every trial of a run so far. The search is
@@ -137,7 +139,8 @@ func openHistory(path, objective string, setup map[string]string, programs int) 
 	if h.Objective != objective {
 		return nil, differs("objective")
 	}
-	for _, what := range slices.Sorted(maps.Keys(setup)) {
+	// Another release differs in much else, which would hide the cause.
+	for _, what := range append([]string{versionKey}, slices.Sorted(maps.Keys(setup))...) {
 		if h.Setup[what] != setup[what] {
 			return nil, differs(what)
 		}

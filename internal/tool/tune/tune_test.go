@@ -244,6 +244,15 @@ func TestReadsVersion1(t *testing.T) {
 	}
 }
 
+func TestSaysThatAnotherReleaseCannotResume(t *testing.T) {
+	o := options(t, "")
+	const text = `{"format": "llpass tune", "version": 1, "objective": "insts", "setup": {"llpass version": "v0.0.1"}}`
+	if err := os.WriteFile(o.State, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, o, "differs in its llpass version")
+}
+
 func TestLeavesOtherFilesAlone(t *testing.T) {
 	for text, part := range map[string]string{
 		"notes":          "is not a state file",
