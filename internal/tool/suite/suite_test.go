@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -91,5 +93,31 @@ func TestRealWorkloadsStay(t *testing.T) {
 	}
 	if _, err := Pick(all, []string{"zlb"}); err == nil || !strings.Contains(err.Error(), `did you mean "zlib"`) {
 		t.Errorf("a misspelt name: %v", err)
+	}
+}
+
+// Later versions must go on reading testdata/version1, which has every key, to this.
+func TestReadsVersion1(t *testing.T) {
+	t.Chdir("testdata/version1")
+	got, err := Load([]string{"suite.toml"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	mask := []string{"^took "}
+	archive := &Archive{
+		File: "tool.tar.gz", URL: "https://example.com/tool.tar.gz", Debian: "tool",
+		SHA256: strings.Repeat("00112233445566778899aabbccddeeff", 2), Into: "src", Keep: []string{"*.c"},
+	}
+	want := []*Program{
+		{
+			Name: "one", File: "one.c", Flags: []string{"-DONE"}, Dir: ".",
+			Workload: Workload{Args: []string{"-v"}, Input: []byte("large\n"), Output: []byte("small\n"), Status: new(3), Mask: mask},
+			Train:    &Workload{Args: []string{"-q"}, Input: []byte("small\n"), Status: new(3), Mask: mask},
+		},
+		{Name: "project", Dir: "project", Build: "make", Run: "tool", Archives: []*Archive{archive}, Workload: Workload{Status: new(0)}},
+	}
+	if !reflect.DeepEqual(got, want) {
+		text, _ := json.Marshal(got)
+		t.Errorf("got %s", text)
 	}
 }

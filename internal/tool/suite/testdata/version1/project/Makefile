@@ -1,0 +1,2 @@
+all:
+	$(CC) src/*.c -o tool
