@@ -33,10 +33,11 @@ var smallLoop = pass.Int("small-loop", 16, "the largest loop whose counters are 
 
 // Pass pins the counters of search loops.
 var Pass = &pass.Pass{
-	Name:    "pin-counters",
-	Doc:     "keep the code generator from multiplying the counters of a loop that data ends",
-	Options: []pass.Option{smallLoop},
-	Func:    run,
+	Name:      "pin-counters",
+	Doc:       "keep the code generator from multiplying the counters of a loop that data ends",
+	Options:   []pass.Option{smallLoop},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 // mostValues bounds the expressions in a loop's counters that are followed.

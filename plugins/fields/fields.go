@@ -37,10 +37,11 @@ var (
 
 // Pass promotes fields.
 var Pass = &pass.Pass{
-	Name:    "promote-fields",
-	Doc:     "keep fields in registers across stores that only might alias them",
-	Options: []pass.Option{maxLoopSize, minSaving},
-	Func:    run,
+	Name:      "promote-fields",
+	Doc:       "keep fields in registers across stores that only might alias them",
+	Options:   []pass.Option{maxLoopSize, minSaving},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 // maxAttempts bounds the loops of a function that are rewritten, as each takes a walk over all of it.

@@ -40,10 +40,11 @@ var (
 
 // Pass is loop-nest.
 var Pass = &pass.Pass{
-	Name:    "loop-nest",
-	Doc:     "distribute, interchange, unroll and jam loop nests",
-	Options: []pass.Option{unroll, minTrips, minGain, maxGrowth, scratchBytes},
-	Func:    run,
+	Name:      "loop-nest",
+	Doc:       "distribute, interchange, unroll and jam loop nests",
+	Options:   []pass.Option{unroll, minTrips, minGain, maxGrowth, scratchBytes},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 // Each attempt analyses the whole function anew, so there are only so many.

@@ -27,9 +27,10 @@ import (
 
 // Pass simplifies guarded tests of pointer differences.
 var Pass = &pass.Pass{
-	Name: "guarded-compare",
-	Doc:  "turn a loop's test of end - p into one comparison, where an earlier test makes that safe",
-	Func: run,
+	Name:      "guarded-compare",
+	Doc:       "turn a loop's test of end - p into one comparison, where an earlier test makes that safe",
+	Func:      run,
+	LoopsOnly: true,
 }
 
 const (
@@ -50,6 +51,9 @@ type plan struct {
 }
 
 func run(c *pass.Context, f *ir.Func) error {
+	if !analysis.MayHaveCycle(f) {
+		return nil
+	}
 	var plans []*plan
 	for b := range f.Blocks() {
 		t, ok := testOf(b)

@@ -37,10 +37,11 @@ var (
 
 // Pass is path specialisation.
 var Pass = &pass.Pass{
-	Name:    "path-specialize",
-	Doc:     "copy the code after a join for an edge that knows how its tests come out",
-	Options: []pass.Option{copyThreshold, maxGrowth, rounds},
-	Func:    run,
+	Name:      "path-specialize",
+	Doc:       "copy the code after a join for an edge that knows how its tests come out",
+	Options:   []pass.Option{copyThreshold, maxGrowth, rounds},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 const (

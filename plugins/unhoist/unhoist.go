@@ -32,10 +32,11 @@ var (
 
 // Pass moves invariants back into loops.
 var Pass = &pass.Pass{
-	Name:    "unhoist",
-	Doc:     "move cheap invariants back to the rare blocks of a loop that is short of registers",
-	Options: []pass.Option{innerShare, outerShare},
-	Func:    run,
+	Name:      "unhoist",
+	Doc:       "move cheap invariants back to the rare blocks of a loop that is short of registers",
+	Options:   []pass.Option{innerShare, outerShare},
+	Func:      run,
+	LoopsOnly: true,
 }
 
 // maxCopies is the most blocks that one instruction is copied to.
