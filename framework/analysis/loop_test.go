@@ -68,6 +68,10 @@ func TestLoopsMatchTheirDefinition(t *testing.T) {
 					t.Fatalf("whether %s is in %s should be %t in\n%s", b, l, want, f)
 				}
 			}
+			own := slices.DeleteFunc(slices.Clone(l.Blocks()), func(b *ir.Block) bool { return forest.Of(b) != l })
+			if got := slices.Collect(l.OwnBlocks()); !slices.Equal(got, own) {
+				t.Fatalf("%s has the own blocks %v, want %v", l, got, own)
+			}
 			if l.Blocks()[0] != header || forest.All()[l.ID()] != l || l.Depth() != l.Parent().Depth()+1 {
 				t.Fatalf("%s is out of place in\n%s", l, f)
 			}

@@ -19,6 +19,7 @@ func randomPoly(random *rand.Rand) Poly {
 
 func TestArithmeticAgreesWithValues(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	var scratch Scratch
 	for range 2000 {
 		values := [...]int64{0, random.Int64N(11) - 5, random.Int64N(11) - 5, random.Int64N(11) - 5}
 		at := func(p Poly) int64 {
@@ -35,6 +36,10 @@ func TestArithmeticAgreesWithValues(t *testing.T) {
 		}
 		if len(q) == 0 {
 			continue
+		}
+		c, term := IntOf(values[1]), q[len(q)-1]
+		if got, want := scratch.Combine(c, p, term, q), p.Scale(c).Add(q.Mul(Poly{term})); got.Valid() != want.Valid() || got.Valid() && !got.Equal(want) {
+			t.Fatalf("%v times %v plus %v times %v is %v, want %v", c, p, term, q, got, want)
 		}
 		if quotient, rest := p.Divide(q); !quotient.Mul(q).Add(rest).Equal(p) {
 			t.Fatalf("%v over %v is %v, leaving %v", p, q, quotient, rest)
