@@ -49,9 +49,6 @@ func (b *Block) SetName(name string) {
 	}
 }
 
-// Address returns the blockaddress of b if the module takes it anywhere, and otherwise nil.
-func (b *Block) Address() *Value { return b.address }
-
 // Next returns the block after b in the layout, or nil.
 func (b *Block) Next() *Block { return b.next }
 

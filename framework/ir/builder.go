@@ -269,30 +269,20 @@ func (b *Builder) ShuffleVector(x, y, mask *Value) *Value {
 	return b.build(ShuffleVector, mask.typ.WithScalar(x.typ.Scalar()), x, y, mask)
 }
 
-// Call builds a call of a function's address, with its convention.
-func (b *Builder) Call(callee *Value, args ...*Value) *Value {
-	if callee.op != GlobalAddress || callee.elem.kind != FuncKind {
-		panic(fmt.Sprintf("ir: %q is not a function: use CallIndirect", callee))
-	}
-	return b.CallIndirect(callee.elem, callee, args...).callAs(callee.elem)
+// IndirectBr ends the block with a jump to address, which is that of one of the targets: see [Block.TakeAddress].
+func (b *Builder) IndirectBr(address *Value, targets ...*Block) *Value {
+	return b.terminate(IndirectBr, Void, []*Value{address}, targets...)
 }
 
-// CallIndirect builds a call through any pointer, as a function of the given type.
-func (b *Builder) CallIndirect(signature *Type, callee *Value, args ...*Value) *Value {
-	v := b.build(Call, signature.Result(), append(slices.Clip(args), callee)...)
-	v.elem, v.call = signature, &plainCall
+// VAArg builds the next variable argument, of type t, of the va_list at list.
+func (b *Builder) VAArg(list *Value, t *Type) *Value { return b.build(VAArg, t, list) }
+
+// AllocaN builds a stack slot for count values of type t.
+func (b *Builder) AllocaN(t *Type, count *Value) *Value {
+	v := b.Alloca(t)
+	v.fn.mustOwn(count)
+	v.appendArg(count)
 	return v
-}
-
-// Intrinsic builds a call of the intrinsic with the given full name, such as
-// "llvm.umin.i32", and declares it if need be. See [Type.Mangled].
-func (b *Builder) Intrinsic(name string, result *Type, args ...*Value) *Value {
-	params := make([]*Type, len(args))
-	for i, arg := range args {
-		params[i] = arg.typ
-	}
-	signature := FuncType(result, params, false)
-	return b.CallIndirect(signature, b.block.fn.Declare(name, signature), args...)
 }
 
 // Copy builds an instruction like v, with its operands, flags, attributes,

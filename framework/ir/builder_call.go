@@ -3,11 +3,36 @@ package ir
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/llpass/llpass/internal/source"
 )
+
+// Call builds a call of a function's address, with its convention.
+func (b *Builder) Call(callee *Value, args ...*Value) *Value {
+	if callee.op != GlobalAddress || callee.elem.kind != FuncKind {
+		panic(fmt.Sprintf("ir: %q is not a function: use CallIndirect", callee))
+	}
+	return b.CallIndirect(callee.elem, callee, args...).callAs(callee.elem)
+}
+
+// CallIndirect builds a call through any pointer, as a function of the given type.
+func (b *Builder) CallIndirect(signature *Type, callee *Value, args ...*Value) *Value {
+	v := b.build(Call, signature.Result(), append(slices.Clip(args), callee)...)
+	v.elem, v.call = signature, &plainCall
+	return v
+}
+
+// Intrinsic builds a call of the intrinsic with the given full name, such as
+// "llvm.umin.i32", and declares it if need be. See [Type.Mangled].
+func (b *Builder) Intrinsic(name string, result *Type, args ...*Value) *Value {
+	params := make([]*Type, len(args))
+	for i, arg := range args {
+		params[i] = arg.typ
+	}
+	signature := FuncType(result, params, false)
+	return b.CallIndirect(signature, b.block.fn.Declare(name, signature), args...)
+}
 
 // Asm returns inline assembly, to be called with [Builder.CallIndirect], [Builder.Invoke] or [Builder.CallBr].
 // The keywords are any of "sideeffect", "alignstack", "inteldialect" and "unwind".
@@ -85,90 +110,4 @@ func (v *Value) CallToInvoke(unwind *Block) *Block {
 	v.op, v.flags = Invoke, 0
 	block.setSuccs([]*Block{rest, unwind})
 	return rest
-}
-
-// LandingPad builds the start of a block that an Invoke unwinds to. Its type is usually { ptr, i32 }.
-// A clause that is an array is a filter, and any other a catch.
-func (b *Builder) LandingPad(t *Type, cleanup bool, clauses ...*Value) *Value {
-	v := b.build(LandingPad, t, clauses...)
-	if cleanup {
-		v.flags = Cleanup
-	}
-	return v
-}
-
-// within returns the operand of a pad that lies in parent, which is nil at the top.
-func within(parent *Value) *Value {
-	if parent == nil {
-		return Zero(tokenType)
-	}
-	return parent
-}
-
-// CatchSwitch ends the block by trying the handlers, and then unwinding to a block, or for nil to
-// the caller. The parent is the pad that it lies within, or nil.
-func (b *Builder) CatchSwitch(parent *Value, unwind *Block, handlers ...*Block) *Value {
-	if unwind != nil {
-		handlers = append(slices.Clip(handlers), unwind)
-	}
-	v := b.terminate(CatchSwitch, tokenType, []*Value{within(parent)}, handlers...)
-	v.rare = &rare{unwinds: unwind != nil}
-	return v
-}
-
-// CatchPad builds the start of a handler of a CatchSwitch.
-func (b *Builder) CatchPad(catchSwitch *Value, args ...*Value) *Value {
-	return b.build(CatchPad, tokenType, append([]*Value{catchSwitch}, args...)...)
-}
-
-// CleanupPad builds the start of a cleanup, within the pad parent or nil.
-func (b *Builder) CleanupPad(parent *Value, args ...*Value) *Value {
-	return b.build(CleanupPad, tokenType, append([]*Value{within(parent)}, args...)...)
-}
-
-// CatchRet ends the block by leaving a CatchPad.
-func (b *Builder) CatchRet(pad *Value, to *Block) *Value {
-	return b.terminate(CatchRet, Void, []*Value{pad}, to)
-}
-
-// CleanupRet ends the block by leaving a CleanupPad for the next pad, or for nil the caller.
-func (b *Builder) CleanupRet(pad *Value, unwind *Block) *Value {
-	if unwind == nil {
-		return b.terminate(CleanupRet, Void, []*Value{pad})
-	}
-	return b.terminate(CleanupRet, Void, []*Value{pad}, unwind)
-}
-
-// IndirectBr ends the block with a jump to address, which is that of one of the targets: see [Block.TakeAddress].
-func (b *Builder) IndirectBr(address *Value, targets ...*Block) *Value {
-	return b.terminate(IndirectBr, Void, []*Value{address}, targets...)
-}
-
-// TakeAddress returns the blockaddress of b, which must not be the entry.
-func (b *Block) TakeAddress() *Value {
-	f := b.fn
-	if b == f.first {
-		panic("ir: the entry block has no address")
-	}
-	if b.address == nil {
-		b.save()
-		f.changed()
-		// The label only tells addresses apart: the block's own is put in its place at the end.
-		b.address = f.module.blockAddress(f.global, newAddressLabel+strconv.Itoa(len(f.taken)))
-		f.taken = append(slices.Clip(f.taken), b.address)
-	}
-	return b.address
-}
-
-const newAddressLabel = "llpass.taken."
-
-// VAArg builds the next variable argument, of type t, of the va_list at list.
-func (b *Builder) VAArg(list *Value, t *Type) *Value { return b.build(VAArg, t, list) }
-
-// AllocaN builds a stack slot for count values of type t.
-func (b *Builder) AllocaN(t *Type, count *Value) *Value {
-	v := b.Alloca(t)
-	v.fn.mustOwn(count)
-	v.appendArg(count)
-	return v
 }

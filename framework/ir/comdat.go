@@ -134,3 +134,10 @@ func (c *Comdat) Remove() {
 		c.removed = true
 	}
 }
+
+func (c *Comdat) hasMembers() bool {
+	for range c.Members() {
+		return true
+	}
+	return false
+}

@@ -206,18 +206,6 @@ func (f *Func) unlinkBlock(b *Block) {
 	b.placed = false
 }
 
-// BlockAt returns the block of f that the constant address is the blockaddress of, or nil.
-func (f *Func) BlockAt(address *Value) *Block {
-	if address.op == BlockAddress {
-		for b := f.first; b != nil; b = b.next {
-			if b.address == address {
-				return b
-			}
-		}
-	}
-	return nil
-}
-
 func (f *Func) newValue(op Op, t *Type) *Value {
 	v := f.arena.values.one()
 	v.op, v.typ, v.fn, v.id = op, t, f, f.numValues

@@ -34,7 +34,7 @@ func (u GlobalUse) IsCall() bool {
 // use does not keep a global alive: it is emptied when the global is removed.
 func (u GlobalUse) InMetadata() bool {
 	// Before LLVM 19 a record is a call, which needs its declaration.
-	return u.Record != nil && u.of.intrinsic == "" || !u.Meta.IsNil()
+	return u.Record != nil && !u.isRecordCall() || !u.Meta.IsNil()
 }
 
 // User returns the function or variable that the use is in, or nil for a numbered node.

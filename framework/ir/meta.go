@@ -97,6 +97,11 @@ func (f *Func) NewLoopID(properties ...Meta) Meta {
 	return Meta{node: n}
 }
 
+// NewAccessGroup returns a new distinct empty tuple, as !llvm.access.group takes.
+func (f *Func) NewAccessGroup() Meta {
+	return Meta{node: &node{kind: tupleNode, distinct: true, pool: &f.module.pool}}
+}
+
 // IsNil reports whether m is the zero Meta.
 func (m Meta) IsNil() bool { return m.node == nil }
 

@@ -104,7 +104,7 @@ func (a *addition) read() *Error {
 	for _, g := range a.globals {
 		if g.kind == function && g.defined {
 			g.body = a.m.newFunc(from)
-			if err := a.readBody(g.body, g.span); err != nil {
+			if err := a.readVerifiedBody(g.body, g.span); err != nil {
 				return err
 			}
 		}

@@ -99,7 +99,7 @@ func (m *Module) needBodies() {
 }
 
 func (m *Module) readPrinted(globals []*Global) {
-	if err := m.readBodies(globals); err != nil {
+	if err := m.readBodies(globals, (*parser).readBody); err != nil {
 		panic("ir: the text that the last pass left cannot be read: " + err.Error())
 	}
 }

@@ -144,11 +144,6 @@ func (p *parser) compoundConstant(word string, t *Type, start int) *Value {
 	return p.expression(op, start)
 }
 
-func (m *Module) blockAddress(g *Global, label string) *Value {
-	t := m.pointerTo(I8, g.address.typ.AddrSpace())
-	return compound(Value{op: BlockAddress, typ: t, name: strings.Clone(label)}, rare{}, &g.address)
-}
-
 func (p *parser) expression(op Op, start int) *Value {
 	v, extra := Value{op: op, flags: p.flags(op)}, rare{}
 	if op == ICmp || op == FCmp {

@@ -539,3 +539,15 @@ func (p *parser) bundle() bundle {
 	p.list(')', func() { p.pushArgument(p.typ()) })
 	return bundle{tag, len(p.values) - first}
 }
+
+// undeclaredIntrinsic returns the address of an intrinsic that is called without a declaration, as newer LLVMs allow.
+func (f *Func) undeclaredIntrinsic(name string, signature *Type) *Value {
+	key := appendIdentity(append([]byte{byte(GlobalAddress)}, name...), signature)
+	return f.module.pool.consts.intern(key, func() *Value {
+		g := f.module.newGlobal(strings.Clone(name))
+		g.kind, g.linkage = function, "external"
+		g.noteIntrinsic()
+		g.address.typ, g.address.elem, g.address.call = f.module.pointerTo(signature, f.Layout().programSpace), signature, &plainCall
+		return &g.address
+	})
+}

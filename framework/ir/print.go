@@ -94,19 +94,12 @@ func (f *Func) AppendText(out []byte) ([]byte, error) {
 
 // labels says what has become of the blocks whose addresses are taken.
 func (p *printer) labels(f *Func) {
-	if len(f.taken) == 0 {
-		return
-	}
-	blocks := map[*Value]*Block{}
-	for b := range f.Blocks() {
-		blocks[b.address] = b
-	}
-	for _, address := range f.taken {
+	for address, b := range f.takenBlocks {
 		p.text("\n", source.LabelComment, "%", address.name, " ")
-		if b := blocks[address]; b != nil {
+		if b != nil {
 			p.blockRef(b)
 		} else {
-			p.value(ConstCast(IntToPtr, Int(I32, 1), address.typ))
+			p.value(addressOfNoBlock(address))
 		}
 	}
 }
