@@ -9,7 +9,8 @@ import (
 )
 
 // loopDepthFor returns how deeply a module's loops must nest for a stage to have any
-// effect, or 0 if it needs none. The hook keeps any other module to itself.
+// effect, or 0 if it needs none. The hook keeps any other module to itself, and may
+// run a stage that needs nests twice.
 func (p *plan) loopDepthFor(stage int) int {
 	if !p.hasOnlyBundledPasses() || p.needsEveryModule() {
 		return 0

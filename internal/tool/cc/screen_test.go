@@ -105,3 +105,14 @@ func TestHookStartsNothingWithoutLoops(t *testing.T) {
 		}
 	}
 }
+
+func TestScreenedBuildsGiveTheSameCode(t *testing.T) {
+	p := newProject(t, "c")
+	p.write("pipelines.toml", "")
+	p.write("nest.c", "void f(float *restrict a, float *restrict b) { for (long i = 0; i < 500; i++) for (long j = 0; j < 3; j++) a[i*3+j] += b[i*3+j]; }")
+	p.expect(`for f in nest words; do
+			llpass cc $CLANG -O2 -c $f.c -o screened.o
+			llpass cc -stats $CLANG -O2 -c $f.c -o whole.o
+			cmp screened.o whole.o
+		done`, "flattened")
+}

@@ -73,8 +73,8 @@ public:
 
   PreservedAnalyses run(Module &module, Analyses &analyses) override {
     std::optional<std::string> text;
-    if (hasLoops(module, loopDepth))
-      text = server->run(letter, module);
+    if (mayChange(module))
+      text = server->run(letter, module, UseLists::ordered);
     server.reset(); // so that llpass ends with the last stage
     if (text) {
       forget.run(module, analyses);
@@ -85,6 +85,13 @@ public:
   }
 
 private:
+  bool mayChange(Module &module) {
+    if (!hasLoops(module, loopDepth))
+      return false;
+    // Passes for nests change so few modules that it pays to try them on a cheaper text first.
+    return loopDepth < 2 || server->run(letter, module, UseLists::unordered).has_value();
+  }
+
   char letter;
   unsigned loopDepth;
   std::shared_ptr<Server> server;

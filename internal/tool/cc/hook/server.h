@@ -81,6 +81,10 @@ inline Settings readSettings() {
   return {words[0], words[1], words[2] == "0" ? 0U : 1U, {words.begin() + 3, words.end()}};
 }
 
+// Some of LLVM's choices follow the order of use lists, so a text that replaces a module must
+// keep it. No bundled pass looks at it, and working it out is a third of the cost of printing.
+enum class UseLists : char { ordered, unordered };
+
 // A Server is the llpass process that serves all the stages of one module.
 class Server {
 public:
@@ -94,9 +98,9 @@ public:
   }
 
   // Returns the text of the module after a stage, or nothing if that is the same.
-  std::optional<std::string> run(char stage, llvm::Module &module) {
+  std::optional<std::string> run(char stage, llvm::Module &module, UseLists useLists) {
     while (!failed) {
-      const char answer = ask(stage, module);
+      const char answer = ask(stage, module, useLists);
       if (answer == '=')
         return {};
       if (answer == '!')
@@ -128,14 +132,13 @@ private:
   }
 
   // Returns 0 if llpass has ended.
-  char ask(char stage, const llvm::Module &module) {
+  char ask(char stage, const llvm::Module &module, UseLists useLists) {
     if (child == 0)
       start();
     check(ftruncate(file, 0) == 0 && lseek(file, 0, SEEK_SET) == 0, "write the module");
     {
-      // Some of LLVM's choices follow the order of use lists, so the text must keep it.
       llvm::raw_fd_ostream out(file, /*closes=*/false, /*unbuffered=*/false, {});
-      module.print(out, nullptr, /*useListOrder=*/true, /*forDebugging=*/false);
+      module.print(out, nullptr, /*useListOrder=*/useLists == UseLists::ordered, /*forDebugging=*/false);
     }
     const char request[] = {stage, static_cast<char>('0' + level)};
     char answer = 0;
