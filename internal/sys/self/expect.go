@@ -2,6 +2,7 @@ package self
 
 import (
 	"runtime"
+	"strings"
 	"time"
 	"unsafe"
 )
@@ -32,8 +33,10 @@ type region struct{ start, size uintptr }
 
 // clearRoom returns the free part of the heap that the next allocations fill, from its start.
 func clearRoom(bytes uint64) region {
-	block := make([]byte, bytes)
-	room := region{uintptr(unsafe.Pointer(&block[0])), uintptr(bytes)}
+	var block strings.Builder // unlike make, it does not clear what it takes, which would touch every page
+	block.Grow(int(bytes))
+	block.WriteByte(0)
+	room := region{uintptr(unsafe.Pointer(unsafe.StringData(block.String()))), uintptr(bytes)}
 	runtime.GC()
 	return room
 }
@@ -42,7 +45,7 @@ func clearRoom(bytes uint64) region {
 // third of the time that it takes to build a module, and this moves them to an idle core.
 func mapAhead(room region, ended <-chan struct{}) {
 	const allocs, step = "/gc/heap/allocs:bytes", 2 << 20
-	before, lead := readMetric(allocs), min(room.size/8, 32<<20)
+	before, lead := readMetric(allocs), min(room.size/16, 16<<20)
 	tick := time.NewTicker(2 * time.Millisecond)
 	defer tick.Stop()
 	for mapped := uintptr(0); mapped+step <= room.size; {
