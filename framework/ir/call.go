@@ -220,25 +220,3 @@ func (v *Value) IsOpaqueCall() bool {
 func (c *call) hasUnknown() bool {
 	return c.fn.hasUnknown() || c.result.hasUnknown() || slices.ContainsFunc(c.args, Attrs.hasUnknown)
 }
-
-// intrinsicName cuts the overloading types off the name of an intrinsic.
-func intrinsicName(name string) string {
-	if !strings.HasPrefix(name, "llvm.") {
-		return ""
-	}
-	for i := len("llvm.") + 1; i < len(name); i++ {
-		if name[i] == '.' && isMangledType(name[i+1:]) {
-			return name[:i]
-		}
-	}
-	return name
-}
-
-func isMangledType(text string) bool {
-	for _, prefix := range [...]string{"i", "f", "p", "v", "a", "b", "bf", "nxv", "ppcf"} {
-		if rest, ok := strings.CutPrefix(text, prefix); ok && rest != "" && isDigit(rest[0]) {
-			return true
-		}
-	}
-	return strings.HasPrefix(text, "sl_") || strings.HasPrefix(text, "s_") || strings.HasPrefix(text, "isVoid")
-}

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -121,4 +122,67 @@ func (g *Global) mayBeConvergent() bool {
 		return !g.address.Attrs().Has("speculatable")
 	}
 	return false
+}
+
+// Mangled returns t as the name of an overloaded intrinsic spells it: "i32", "p0" or "v4f32".
+func (t *Type) Mangled() string {
+	switch t.kind {
+	case FloatKind:
+		switch t {
+		case bfloatType:
+			return "bf16"
+		case ppc128Type:
+			return "ppcf128"
+		}
+		return "f" + strconv.Itoa(t.bits)
+	case PointerKind, ArrayKind, VectorKind:
+		text := string("pav"[t.kind-PointerKind]) + strconv.FormatUint(t.count, 10)
+		if t.scalable {
+			text = "nx" + text
+		}
+		if t.elem != nil {
+			text += t.elem.Mangled()
+		}
+		return text
+	case StructKind, FuncKind:
+		if t.named {
+			return "s_" + t.Name() + "s"
+		}
+		text, end := "sl_", "s"
+		if t.kind == FuncKind {
+			text, end = "f_"+t.elem.Mangled(), "f"
+		}
+		for _, field := range t.fields {
+			text += field.Mangled()
+		}
+		if t.variadic {
+			text += "vararg"
+		}
+		return text + end
+	case VoidKind:
+		return "isVoid"
+	}
+	return t.text
+}
+
+// intrinsicName cuts the overloading types off the name of an intrinsic.
+func intrinsicName(name string) string {
+	if !strings.HasPrefix(name, "llvm.") {
+		return ""
+	}
+	for i := len("llvm.") + 1; i < len(name); i++ {
+		if name[i] == '.' && isMangledType(name[i+1:]) {
+			return name[:i]
+		}
+	}
+	return name
+}
+
+func isMangledType(text string) bool {
+	for _, prefix := range [...]string{"i", "f", "p", "v", "a", "b", "bf", "nxv", "ppcf"} {
+		if rest, ok := strings.CutPrefix(text, prefix); ok && rest != "" && isDigit(rest[0]) {
+			return true
+		}
+	}
+	return strings.HasPrefix(text, "sl_") || strings.HasPrefix(text, "s_") || strings.HasPrefix(text, "isVoid")
 }

@@ -129,6 +129,10 @@ func TestModuleEdits(t *testing.T) {
 			`@n = internal thread_local(initialexec) global i32 0, section "t", align 64, !tag !3 ; kept`, `define hidden noundef i32 @two() noinline "key"="value"`,
 			"; a comment", "$two = comdat any", "comdat($renamed)", "!named = !{!0, !1, !4}",
 		}, []string{"$group"}},
+		"a constant, and other named metadata": {func(_ *testing.T, m *ir.Module) {
+			m.Global("table").SetConstant(true)
+			m.SetNamedMeta("named", m.NamedMeta("named")[1])
+		}, []string{"@table = internal constant", "!named = !{!1}"}, []string{"!{!0, !1}"}},
 		"a new type": {func(_ *testing.T, m *ir.Module) {
 			m.Global("1").SetInit(ir.Aggregate(ir.StructType(ir.I32, ir.Ptr), zero, m.Global("two").Address()))
 		}, []string{"@1 = private constant { i32, "}, nil},
