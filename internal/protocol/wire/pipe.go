@@ -108,10 +108,10 @@ func Receive(pipe io.Reader, message Message, spare []byte) (frame []byte, err e
 	}
 	length := binary.LittleEndian.Uint32(header[:])
 	size := int(length &^ refusal)
-	if size > cap(spare) {
-		spare = make([]byte, size)
+	frame = spare[:min(size, cap(spare))]
+	if len(frame) < size {
+		frame = make([]byte, size, size+cap(spare)/2) // one that is reused should not grow again
 	}
-	frame = spare[:size]
 	if _, err := io.ReadFull(pipe, frame); err != nil {
 		return nil, status.Error(codes.Unavailable, err.Error())
 	}
