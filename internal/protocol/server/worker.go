@@ -12,6 +12,7 @@ import (
 	"github.com/llpass/llpass/framework/pass"
 	"github.com/llpass/llpass/internal/driver"
 	"github.com/llpass/llpass/internal/protocol/wire"
+	"github.com/llpass/llpass/internal/sys/self"
 )
 
 // A worker takes units through the plan, one at a time.
@@ -128,6 +129,11 @@ func readError(err error) error {
 func (w *worker) runFunc() error {
 	if w.contextErr != nil {
 		return readError(w.contextErr)
+	}
+	// Collecting while a huge function is built would only mark it again and again.
+	const growth = 24 // of a function, from its text to all that passes allocate
+	if need := growth * uint64(len(w.unit.Text)); need > heapHeadroom {
+		defer self.Expect(need)()
 	}
 	f, err := driver.ParseFunc(w.context, w.unit.Text)
 	w.charge(&w.times.Parse)
