@@ -12,26 +12,28 @@ import (
 // Instructions and parameters are local: they belong to one function, have an ID
 // and know their uses. The rest are shared and never change.
 type Value struct {
+	// What a walk over a function reads comes first, to be in one line of the processor's cache.
+	next     *Value
 	op       Op
 	pred     Pred
 	align    uint8 // the logarithm plus one, or 0 if the text gives none
 	ordering Ordering
 	flags    Flags
+	args     []operand
+	uses     *operand
 	id       int32
-	seq      int32  // the place in its block, if that is numbered
-	pos      int32  // the offset in the text that it was parsed from
-	saved    uint32 // the attempt in which it was last saved for undoing
+	seq      int32 // the place in its block, if that is numbered
+	typ      *Type
 
-	typ  *Type
-	elem *Type // see ElemType
-	args []operand
-	uses *operand
-	name string // as spelled; for a simple constant, its text
-	bits uint64 // of a number; a parameter's index; a ConstExpr's operation
+	elem  *Type  // see ElemType
+	pos   int32  // the offset in the text that it was parsed from
+	saved uint32 // the attempt in which it was last saved for undoing
+	name  string // as spelled; for a simple constant, its text
+	bits  uint64 // of a number; a parameter's index; a ConstExpr's operation
 
-	fn         *Func
-	block      *Block
-	prev, next *Value
+	fn    *Func
+	block *Block
+	prev  *Value
 
 	// These are replaced and never edited, so that copies may share them.
 	call *call
