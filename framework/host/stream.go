@@ -166,7 +166,7 @@ func (s *stream) send(ctx context.Context, call wire.Passes_RunClient, start *wi
 		return
 	}
 	for i, batch := range batches {
-		const shedEvery = 8
+		const shedEvery = 3
 		if i%shedEvery == 0 { // what has been sent is next needed for the output, if at all
 			files.Shed(s.input)
 		}
@@ -179,6 +179,7 @@ func (s *stream) send(ctx context.Context, call wire.Passes_RunClient, start *wi
 			return
 		}
 	}
+	files.Shed(s.input)
 	_ = call.CloseSend()
 }
 

@@ -165,29 +165,18 @@ func (o *edgeOrder) reorder(b *Block, order []int32) {
 	}
 }
 
-func (f *Func) countNames() int {
-	n := len(f.params)
-	for b := f.first; b != nil; b = b.next {
-		n += min(len(b.name), 1)
-		for v := b.first; v != nil; v = v.next {
-			n += min(len(v.name), 1)
-		}
-	}
-	return n
-}
-
 // makeNamesUnique lets what is older than the pass keep its name.
 func (f *Func) makeNamesUnique() {
-	taken := make(map[string]int, f.countNames()) // to the last number tried after the name
+	taken := &f.arena.names
+	defer taken.empty()
+	take := func(name string) bool {
+		_, isNew := taken.add(name)
+		return isNew
+	}
 	var later []*string
 	claim := func(name *string, old bool) {
-		if *name == "" {
-			return
-		}
-		if _, clash := taken[*name]; clash || !old {
+		if *name != "" && (!old || !take(*name)) {
 			later = append(later, name)
-		} else {
-			taken[*name] = 0
 		}
 	}
 	for _, param := range f.params {
@@ -201,11 +190,11 @@ func (f *Func) makeNamesUnique() {
 	}
 	for _, name := range later {
 		base := *name
-		for _, clash := taken[*name]; clash; _, clash = taken[*name] {
-			taken[base]++
-			*name = source.Quote(source.Unquote(base) + strconv.Itoa(taken[base]))
+		for !take(*name) {
+			suffix, _ := taken.add(base)
+			*suffix++
+			*name = source.Quote(source.Unquote(base) + strconv.Itoa(*suffix))
 		}
-		taken[*name] = 0
 	}
 }
 

@@ -2,7 +2,6 @@ package ir
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -17,14 +16,13 @@ type scope struct {
 	block  *Block
 	header Global // as its own text gives it
 
-	numbered            []local
-	named               map[string]local
-	textStart, textSize int // of the function
-	denseLimit          int // higher numbers are kept with the names
-	next                int // the number of the next value or block without a name
-	forwards            []*Value
-	blocks              []*Block
-	incoming            []*Block // the blocks that the phis name, in order
+	numbered   []local
+	named      nameTable[local]
+	denseLimit int // higher numbers are kept with the names
+	next       int // the number of the next value or block without a name
+	forwards   []*Value
+	blocks     []*Block
+	incoming   []*Block // the blocks that the phis name, in order
 	edgeOrder
 
 	unit      *source.Module // what came with the function, if anything did
@@ -52,28 +50,9 @@ func (n localName) String() string {
 
 func (p *parser) beginFunction(f *Func, size int) {
 	clear(p.numbered)
-	p.forgetNames()
-	p.textStart, p.textSize = p.pos, size
+	p.named.empty()
 	p.f, p.block, p.next, p.denseLimit = f, nil, 0, size+1024
 	p.numbered, p.forwards, p.blocks, p.incoming = p.numbered[:0], p.forwards[:0], p.blocks[:0], p.incoming[:0]
-}
-
-// fewNames is the size of the table of names that is kept from one function to the next.
-const fewNames = 256
-
-func (p *parser) forgetNames() {
-	if p.named == nil || len(p.named) >= fewNames { // clearing costs what the biggest function did
-		p.named = map[string]local{}
-	}
-	clear(p.named)
-}
-
-// makeRoomForNames grows the table once, to what the text so far suggests, rather than by doubling.
-func (p *parser) makeRoomForNames() {
-	const leastBytesForAName = 32
-	roomy := make(map[string]local, p.textSize/max((p.pos-p.textStart)/len(p.named), leastBytesForAName))
-	maps.Copy(roomy, p.named)
-	p.named = roomy
 }
 
 func (p *parser) localName(at int) localName {
@@ -88,9 +67,9 @@ func (p *parser) find(n localName) local {
 	case uint(n.number) < uint(len(p.numbered)):
 		return p.numbered[n.number]
 	case n.number < 0:
-		return p.named[n.name]
+		return p.named.get(n.name)
 	case n.number >= p.denseLimit:
-		return p.named[strconv.Itoa(n.number)]
+		return p.named.get(strconv.Itoa(n.number))
 	}
 	return local{}
 }
@@ -98,13 +77,11 @@ func (p *parser) find(n localName) local {
 func (p *parser) bind(n localName, l local) {
 	switch {
 	case n.number < 0:
-		before := len(p.named)
-		p.named[n.name] = l
-		if before < fewNames && len(p.named) == fewNames {
-			p.makeRoomForNames()
-		}
+		place, _ := p.named.add(n.name)
+		*place = l
 	case n.number >= p.denseLimit:
-		p.named[strconv.Itoa(n.number)] = l
+		place, _ := p.named.add(strconv.Itoa(n.number))
+		*place = l
 	default:
 		if n.number >= len(p.numbered) {
 			p.numbered = slices.Grow(p.numbered, n.number+1-len(p.numbered))[:n.number+1]
@@ -247,7 +224,6 @@ func (p *parser) function(f *Func, end int) {
 	p.checkDefined()
 	p.connect()
 	p.takeAddresses(start)
-	p.forgetNames() // those of a huge function take much room
 }
 
 func (p *parser) useListOrder() {

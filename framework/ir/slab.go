@@ -60,6 +60,7 @@ type arena struct {
 	fn Func
 	storage
 	numbering numbering
+	names     nameTable[int] // for makeNamesUnique: the last number tried after each
 
 	trees      int // how many dominator trees are in these
 	treeNodes  slab[domNode]
