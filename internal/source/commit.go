@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
 // Output is a module as pieces of the input and of results.
@@ -64,6 +66,7 @@ func (m *Module) Commit(units [][]byte) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
+	files.Shed(m.data) // the survey has looked all over it for names
 	for i, unit := range units {
 		if unit == nil {
 			continue

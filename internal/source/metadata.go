@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+
+	"github.com/llpass/llpass/internal/sys/files"
 )
 
 // Node returns what stands after the "=" of a numbered metadata node.
@@ -56,6 +58,10 @@ func (m *Module) CheckMetadata() error {
 	for id, entry := range m.nodes.all() {
 		if entry.End == 0 || first != nil && first.Offset < int(entry.Start) {
 			continue
+		}
+		const shedEvery = 1 << 14
+		if id%shedEvery == shedEvery-1 {
+			files.Shed(m.data)
 		}
 		span, _ := m.Node(id)
 		checker.text, checker.i = m.Text[:span.End], int(span.Start)

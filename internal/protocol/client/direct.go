@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"google.golang.org/grpc"
 
@@ -58,15 +57,17 @@ type serverEnd struct {
 	*directCall
 }
 
-// Send copies the texts, as the server reuses their buffers.
+// Send makes a copy, as the server reuses the storage of a reply.
 func (s serverEnd) Send(reply *wire.Reply) error {
-	for _, result := range reply.Results {
-		result.Text = slices.Clone(result.Text)
+	encoded, err := reply.MarshalVT()
+	if err != nil {
+		return err
 	}
-	for _, part := range reply.PrintedParts {
-		part.Text = slices.Clone(part.Text)
+	copied := new(wire.Reply)
+	if err := copied.UnmarshalVTUnsafe(encoded); err != nil {
+		return err
 	}
-	return put(s.ctx, s.replies, reply)
+	return put(s.ctx, s.replies, copied)
 }
 
 func (s serverEnd) Recv() (*wire.Request, error) { return take(s.ctx, s.requests) }

@@ -27,8 +27,9 @@ type worker struct {
 	lap   time.Duration // when the phase in progress began, since epoch
 	// counters are summed over a batch, as there are thousands of functions.
 	counters []*wire.Counter
-	// texts holds the changed functions of a batch until the reply has been sent.
-	texts []byte
+	// These hold the results of a batch, and its changed functions, until the reply has been sent.
+	results []wire.Result
+	texts   []byte
 
 	unit   *wire.Unit
 	result *wire.Result
@@ -67,11 +68,13 @@ func (w *worker) charge(account *int64) {
 
 func (w *worker) answer(units []*wire.Unit) *wire.Reply {
 	w.times, w.lap, w.counters = &wire.Times{Steps: make([]int64, len(w.passes))}, time.Since(w.epoch), nil
-	w.texts = w.texts[:0]
+	w.results, w.texts = slices.Grow(w.results[:0], len(units))[:len(units)], w.texts[:0]
+	clear(w.results)
 	reply := &wire.Reply{Results: make([]*wire.Result, len(units)), Times: w.times}
 	var sound *wire.Result
 	for i, unit := range units {
-		w.unit, w.result = unit, &wire.Result{Id: unit.Id}
+		w.unit, w.result = unit, &w.results[i]
+		w.result.Id = unit.Id
 		w.runUnit()
 		if reply.Results[i] = w.result; w.result.Status <= wire.Status_STATUS_CHANGED {
 			sound = w.result
