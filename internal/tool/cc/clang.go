@@ -2,6 +2,7 @@ package cc
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/proc"
 )
 
 // Clang returns the command that does what a command line of clang would, with
@@ -22,7 +24,8 @@ func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) 
 	}
 	line := parseCommandLine(words)
 	hasSteps := len(p.steps()) > 0
-	if !hasSteps && (l.ConfigFile == "" || !line.writesDependencies() || line.recordsFlags()) {
+	behindCcache := proc.ParentName() == "ccache"
+	if !hasSteps && !behindCcache && (l.ConfigFile == "" || !line.writesDependencies() || line.recordsFlags()) {
 		return command, nil // else the file is listed all the same, as it may gain steps
 	}
 	cache, err := openCache()
@@ -34,6 +37,9 @@ func (l *Launcher) Clang(ctx context.Context, words []string) (*Command, error) 
 	}
 	if line.hasPrefix(pluginFlag + p.stem(cache)) { // as when llpass cc is both the compiler and its launcher
 		return command, nil
+	}
+	if behindCcache { // which then runs the command again, in its own place and uncached
+		return nil, errors.New("ccache cannot see a change of pipeline from in front of llpass; write llpass cc ccache COMPILER")
 	}
 	c, err := identifyClang(ctx, cache, line.compiler())
 	if err != nil {

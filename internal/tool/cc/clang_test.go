@@ -3,6 +3,7 @@ package cc
 import (
 	"fmt"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -143,6 +144,23 @@ func TestCcache(t *testing.T) {
 	p.configure("steps = ['halve']")
 	p.expect(compile, "cache_miss\t2")
 	p.expect("echo >> plugin; "+compile, "cache_miss\t3")
+}
+
+func TestCcacheInFrontKeepsNoObject(t *testing.T) {
+	testenv.Tool(t, "ccache")
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /proc")
+	}
+	for _, mode := range []string{"CCACHE_DIRECT=1", "CCACHE_DEPEND=1"} {
+		p := newProject(t, "c")
+		p.env = append(p.env, "CCACHE_DIR="+t.TempDir(), mode)
+		const compile = "llpass cc $CLANG -O2 -MD -c words.c"
+		p.configure("steps = []")
+		p.expect("ccache " + compile + "; mv words.o plain.o")
+		p.configure("steps = ['halve']")
+		p.expect("ccache " + compile + "; mv words.o halved.o")
+		p.expect(compile+"; cmp halved.o words.o; cmp halved.o plain.o || true", "differ")
+	}
 }
 
 func TestJobsShareAFileOfRemarks(t *testing.T) {

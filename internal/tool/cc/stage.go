@@ -71,7 +71,7 @@ func ServeStages(ctx context.Context, stem string, bundled []*pass.Pass, stderr 
 			s.host.Close()
 		}
 	}()
-	err = s.answer(ctx, polledStdin())
+	err = s.answer(ctx, proc.Polled(os.Stdin))
 	if ctx.Err() != nil { // the compiler has had the signal too, and needs no message
 		return ExitError(proc.StatusInterrupted)
 	}

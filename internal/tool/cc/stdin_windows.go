@@ -1,5 +1,0 @@
-package cc
-
-import "os"
-
-func polledStdin() *os.File { return os.Stdin }
