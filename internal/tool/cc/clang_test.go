@@ -151,8 +151,8 @@ func TestCcacheInFrontKeepsNoObject(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs /proc")
 	}
+	p := newProject(t, "c")
 	for _, mode := range []string{"CCACHE_DIRECT=1", "CCACHE_DEPEND=1"} {
-		p := newProject(t, "c")
 		p.env = append(p.env, "CCACHE_DIR="+t.TempDir(), mode)
 		const compile = "llpass cc $CLANG -O2 -MD -c words.c"
 		p.configure("steps = []")
