@@ -69,11 +69,13 @@ func (f *Func) renumber(edited bool) {
 		param.uses, param.heir = nil, nil
 	}
 	for b := f.first; b != nil; b = b.next {
-		b.id = blocks
+		b.id, b.numbered = blocks, true
 		blocks++
+		first := values
 		for v := b.first; v != nil; v = v.next {
 			v.id, v.uses = values, nil
 			values++
+			v.seq = (values - first) * seqStep // as by number, which would be another walk
 			if v.op == Phi {
 				v.rare = nil
 			} else if edited && v.call != nil && v.dbg.node == nil && f.dbg.node != nil {

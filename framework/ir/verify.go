@@ -25,7 +25,9 @@ func (f *Func) verify() *Error {
 	}
 	c := checker{f: f}
 	for b := f.first; b != nil; b = b.next {
-		b.number()
+		if !b.numbered {
+			b.number()
+		}
 		for v := b.first; v != nil; v = v.next {
 			if problem := c.instruction(v); problem != "" {
 				return f.faultAt(v, problem)

@@ -39,7 +39,9 @@ func isTriviallyDead(v *ir.Value) bool {
 func RemoveDeadCode(f *ir.Func) int {
 	live := make([]bool, f.NumValues())
 	work := make([]*ir.Value, 0, 32)
+	unmarked := 0
 	for root := range f.Instrs() {
+		unmarked++
 		if live[root.ID()] || markedSlot(root) != nil || analysis.IsRemovable(root) {
 			continue
 		}
@@ -47,6 +49,7 @@ func RemoveDeadCode(f *ir.Func) int {
 		for work = append(work, root); len(work) > 0; {
 			v := work[len(work)-1]
 			work = work[:len(work)-1]
+			unmarked--
 			for _, arg := range v.Args() {
 				if arg.IsInstr() && !live[arg.ID()] {
 					live[arg.ID()] = true
@@ -54,6 +57,9 @@ func RemoveDeadCode(f *ir.Func) int {
 				}
 			}
 		}
+	}
+	if unmarked == 0 {
+		return 0
 	}
 	for v := range f.Instrs() {
 		if slot := markedSlot(v); !live[v.ID()] && (slot == nil || !live[slot.ID()]) {
