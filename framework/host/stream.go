@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/llpass/llpass/internal/protocol/wire"
-	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/mapped"
 	"github.com/llpass/llpass/internal/sys/proc"
 )
 
@@ -168,7 +168,7 @@ func (s *stream) send(ctx context.Context, call wire.Passes_RunClient, start *wi
 	for i, batch := range batches {
 		const shedEvery = 3
 		if i%shedEvery == 0 { // what has been sent is next needed for the output, if at all
-			files.Shed(s.input)
+			mapped.Shed(s.input)
 		}
 		select {
 		case unanswered <- struct{}{}:
@@ -179,7 +179,7 @@ func (s *stream) send(ctx context.Context, call wire.Passes_RunClient, start *wi
 			return
 		}
 	}
-	files.Shed(s.input)
+	mapped.Shed(s.input)
 	_ = call.CloseSend()
 }
 

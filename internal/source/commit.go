@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/mapped"
 )
 
 // Output is a module as pieces of the input and of results.
@@ -66,7 +66,7 @@ func (m *Module) Commit(units [][]byte) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	files.Shed(m.data) // the survey has looked all over it for names
+	mapped.Shed(m.data) // the survey has looked all over it for names
 	for i, unit := range units {
 		if unit == nil {
 			continue

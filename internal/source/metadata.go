@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/llpass/llpass/internal/sys/files"
+	"github.com/llpass/llpass/internal/sys/mapped"
 )
 
 // Node returns what stands after the "=" of a numbered metadata node.
@@ -61,7 +61,7 @@ func (m *Module) CheckMetadata() error {
 		}
 		const shedEvery = 1 << 14
 		if id%shedEvery == shedEvery-1 {
-			files.Shed(m.data)
+			mapped.Shed(m.data)
 		}
 		span, _ := m.Node(id)
 		checker.text, checker.i = m.Text[:span.End], int(span.Start)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/llpass/llpass/internal/sys/mapped"
 )
 
 func largeFile(t *testing.T) (path string, contents []byte) {
@@ -31,11 +33,11 @@ func TestMappedContentsNeverChange(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			Shed(got)
+			mapped.Shed(got)
 			if err := change(path); err != nil {
 				t.Fatal(err)
 			}
-			Shed(got)
+			mapped.Shed(got)
 			if !bytes.Equal(got, want) {
 				t.Error("the contents have changed")
 			}
@@ -57,7 +59,7 @@ func TestMapOfAFileThatIsBeingWritten(t *testing.T) {
 	if _, err := writer.WriteString("changed"); err != nil {
 		t.Fatal(err)
 	}
-	Shed(got)
+	mapped.Shed(got)
 	if !bytes.Equal(got, want) {
 		t.Error("the contents have changed")
 	}

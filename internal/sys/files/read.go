@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/llpass/llpass/internal/sys/mapped"
 )
 
 // UTF8 returns text as UTF-8 without a byte order mark. Text that is marked as
@@ -33,13 +35,12 @@ func Read(path string, limit int64) ([]byte, error) {
 	return ReadAll(path, f, limit)
 }
 
-// Map is [Read] without a second copy of a large file in memory, where the system allows.
-// The contents are read-only, never change, and are never freed.
+// Map is [Read] by [mapped.File], if the file is large and the system allows.
 func Map(path string, limit int64) ([]byte, error) {
 	const worthMapping = 256 << 10
 	info, err := os.Stat(path)
 	if err == nil && info.Mode().IsRegular() && info.Size() >= worthMapping && info.Size() <= limit {
-		if data := mapFile(path); data != nil {
+		if data := mapped.File(path); data != nil {
 			return data, nil
 		}
 	}

@@ -121,7 +121,10 @@ var misbehaveAll = &pass.Pass{
 	Name: "misbehave-all", Doc: "print a line, and run misbehave as a module pass", Options: misbehave.Options,
 	Module: func(c *pass.Context, m *ir.Module) error {
 		c.Printf("%s\n", how.Get(c))
-		return misbehave.Func(c, m.Func("victim"))
+		if victim := m.Func("victim"); victim != nil {
+			return misbehave.Func(c, victim)
+		}
+		return nil
 	},
 }
 

@@ -1,4 +1,4 @@
-package files
+package mapped
 
 import (
 	"os"
@@ -23,8 +23,9 @@ var (
 	mappings     = map[*byte]mapping{} // by their first byte
 )
 
-// mapFile returns nil if it cannot lease the file, as when that is someone else's or is being written.
-func mapFile(path string) []byte {
+// File returns the contents of a regular file, which are read-only, never change and are never
+// freed. It returns nil if it cannot lease the file, as when that is someone else's or is being written.
+func File(path string) []byte {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil
@@ -32,17 +33,24 @@ func mapFile(path string) []byte {
 	watchLeases()
 	mappingsLock.Lock()
 	defer mappingsLock.Unlock()
-	var data []byte
-	_, err = unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
-	if err == nil {
-		data, err = unix.Mmap(int(file.Fd()), 0, int(sizeOf(file)), unix.PROT_READ, unix.MAP_SHARED|unix.MAP_POPULATE)
-	}
+	data, err := leaseAndMap(file)
 	if err != nil {
 		_ = file.Close()
 		return nil
 	}
 	mappings[&data[0]] = mapping{file, data}
 	return data
+}
+
+func leaseAndMap(file *os.File) ([]byte, error) {
+	if _, err := unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK); err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED|unix.MAP_POPULATE)
 }
 
 var watchLeases = sync.OnceFunc(func() {
@@ -79,7 +87,7 @@ func (m mapping) replaceByCopy() error {
 	return err
 }
 
-// Shed says that most of data will not be read for a while. If that is a file from [Map], its
+// Shed says that most of data will not be read for a while. If it came from [File], its
 // pages are the system's to reuse until they are read again.
 func Shed(data []byte) {
 	mappingsLock.Lock()
