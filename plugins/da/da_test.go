@@ -209,4 +209,7 @@ func TestDependencesThatMustBeFound(t *testing.T) {
 	}
 }
 
-func TestManual(t *testing.T) { testenv.RunManual(t, "docs/passes.md", t.TempDir()) }
+func TestManual(t *testing.T) {
+	testenv.Tool(t, "clang-22")
+	testenv.RunManual(t, "docs/passes.md", t.TempDir())
+}

@@ -58,6 +58,7 @@ func expect(t *testing.T, when, got, want string) {
 }
 
 func TestArchivesAreCheckedAndCached(t *testing.T) {
+	testenv.Tool(t, "tar")
 	home := t.TempDir()
 	t.Setenv("XDG_CACHE_HOME", home)
 	data, sum := tarball(t, "first")
