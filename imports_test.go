@@ -27,6 +27,8 @@ var importRules = []struct {
 	{`^plugins/[^/]+$`, `grpc|protobuf|go-plugin`, "a pass knows no driver", true},
 	{`^internal/interp$`, `^framework/(analysis|transform)`, "a bug shared with the passes would hide in both", true},
 	{`^internal/prove`, `^(framework/(analysis|transform|match)|internal/(algebra|tool))`, "a bug shared with the passes would hide in both", true},
+	{`^internal/sys/proc/early$`, `^(os|fmt|strings|bytes)$`, "it must be initialised ahead of the other packages", true},
+	{`^(framework|internal|plugins|examples|bench)`, `^internal/sys/proc/early$`, "only llpass itself may be started again as its plugin", true},
 	{`^cmd/llpass$`, `^github.com/llir/`, "the binary starts twice for every run", true},
 }
 

@@ -66,7 +66,7 @@ func main() {
 	case serveName, servePipeName: // it has nothing to clean up, and its start is most of a small run
 		proc.Exit(dispatch(context.Background(), args, in))
 	case optName:
-		startBundledAhead()
+		adoptEarlyPlugin()
 	}
 	proc.Exit(dispatch(proc.Interruptible(), args, in))
 }

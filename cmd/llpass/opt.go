@@ -17,12 +17,13 @@ import (
 	"github.com/llpass/llpass/internal/source"
 	"github.com/llpass/llpass/internal/sys/files"
 	"github.com/llpass/llpass/internal/sys/llvmtool"
+	"github.com/llpass/llpass/internal/sys/proc/early"
 	"github.com/llpass/llpass/internal/sys/self"
 	"github.com/llpass/llpass/internal/sys/text"
 	"github.com/llpass/llpass/internal/tool/inspect"
 )
 
-const optName = "opt"
+const optName = early.Host
 
 var optCommand = &command{
 	name:    optName,

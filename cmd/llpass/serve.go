@@ -10,10 +10,12 @@ import (
 	"github.com/llpass/llpass/framework/plugin"
 	"github.com/llpass/llpass/internal/protocol/client"
 	"github.com/llpass/llpass/internal/protocol/server"
+	"github.com/llpass/llpass/internal/sys/proc"
+	"github.com/llpass/llpass/internal/sys/proc/early"
 	"github.com/llpass/llpass/internal/tool/bundled"
 )
 
-const serveName, servePipeName = "serve", "serve-pipe"
+const serveName, servePipeName = "serve", early.Plugin
 
 // serveCommand is how another host starts the llpass binary as the plugin of the bundled passes.
 var serveCommand = &command{
@@ -53,9 +55,17 @@ var bundledCommand = sync.OnceValues(func() ([]string, error) {
 	return command, nil
 })
 
-// startBundledAhead starts the plugin, which takes longer than all that comes before its work.
-func startBundledAhead() {
-	if _, err := bundledCommand(); err == nil { // else it is reported when it matters
-		client.StartAhead()
+// adoptEarlyPlugin takes charge of the bundled plugin, if that has been started already.
+// After an error the plugin ends with its input, and the host starts another.
+func adoptEarlyPlugin() {
+	p := early.Started
+	if p == nil {
+		return
+	}
+	if _, err := bundledCommand(); err != nil {
+		return
+	}
+	if cmd, err := proc.Adopt(p.PID); err == nil {
+		client.Adopt(cmd, os.NewFile(p.Stdin, "requests"), os.NewFile(p.Stdout, "replies"), os.NewFile(p.Stderr, "messages"))
 	}
 }

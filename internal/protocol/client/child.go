@@ -36,7 +36,6 @@ func newChild(cmd *proc.Cmd) *child {
 	return c
 }
 
-// start runs the command, and collects its standard error.
 func (c *child) start() error {
 	theirStdin, stdin, err1 := os.Pipe()
 	stdout, theirStdout, err2 := os.Pipe()
@@ -50,13 +49,18 @@ func (c *child) start() error {
 	if err := c.cmd.Start(); err != nil {
 		return err
 	}
+	c.watch()
+	return nil
+}
+
+// watch notes that the process has started, and collects its standard error until it ends.
+func (c *child) watch() {
 	close(c.started)
 	go func() {
 		_ = c.cmd.Wait()
 		close(c.exited)
 	}()
-	c.drained.Go(func() { _, _ = io.Copy(&c.output, stderr) })
-	return nil
+	c.drained.Go(func() { _, _ = io.Copy(&c.output, c.stderr) })
 }
 
 // awaitHandshake reads the first line of standard output, and collects the rest.

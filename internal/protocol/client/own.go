@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync/atomic"
 
@@ -33,12 +34,12 @@ var own atomic.Pointer[Own]
 // SetOwn tells [Start] of o.
 func SetOwn(o *Own) { own.Store(o) }
 
-// StartAhead starts the process that the next [Start] of this program's own plugin returns.
-func StartAhead() {
-	o := own.Load()
-	if p, err := o.startApart(); err == nil { // else Start reports it
-		o.ahead.Store(p)
-	}
+// Adopt makes a child that runs PipeArgs the process that the next [Start] of this program's own plugin returns.
+func Adopt(cmd *proc.Cmd, stdin, stdout, stderr *os.File) {
+	c := newChild(cmd)
+	c.stdin, c.stdout, c.stderr = stdin, stdout, stderr
+	c.watch()
+	own.Load().ahead.Store(throughPipes(c))
 }
 
 func (o *Own) isStartedBy(spec Spec) bool {
@@ -74,10 +75,14 @@ func (o *Own) startApart() (*Process, error) {
 		c.stop()
 		return nil, err
 	}
+	return throughPipes(c), nil
+}
+
+func throughPipes(c *child) *Process {
 	proc.WidenPipes(c.stdin, c.stdout)
 	replies := make(chan received)
 	go receiveReplies(c, replies)
-	return &Process{child: c, Client: pipeClient{requests: wire.NewPipeWriter(c.stdin), replies: replies}}, nil
+	return &Process{child: c, Client: pipeClient{requests: wire.NewPipeWriter(c.stdin), replies: replies}}
 }
 
 type received struct {

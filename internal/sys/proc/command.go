@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"time"
 )
@@ -59,6 +60,18 @@ func (c *Cmd) Start() error {
 	c.group.joined(c.Process)
 	c.forget = atExit(endChildren, c.Kill)
 	return nil
+}
+
+// Adopt returns a started command for a child that is Childless and leads its group. The caller must call Wait.
+func Adopt(pid int) (*Cmd, error) {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cmd{Cmd: &exec.Cmd{Process: process}, Childless: true, group: new(group)}
+	c.group.joined(process)
+	c.forget = atExit(endChildren, c.Kill)
+	return c, nil
 }
 
 // Wait waits for the process to exit, and then ends what it left running.
