@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -63,6 +64,32 @@ func TestNothingOutlivesTheHost(t *testing.T) {
 				t.Errorf("left behind: %v", left)
 			}
 		})
+	}
+}
+
+func TestTheEarlyPluginIsTheOnlyOneAndEnds(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		f := newOptFolder(t)
+		cmd := f.command("opt", "-passes=dce", "-wait-for-debugger=bundled", "in.ll")
+		_, err1 := cmd.StdinPipe() // nobody presses Enter
+		messages, err2 := cmd.StderrPipe()
+		if err := errors.Join(err1, err2, cmd.Start()); err != nil {
+			t.Fatal(err)
+		}
+		var pid int
+		if _, err := fmt.Fscanf(messages, "plugin bundled is process %d", &pid); err != nil {
+			t.Fatal(err)
+		}
+		lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", cmd.Process.Pid))
+		for _, list := range lists {
+			children, _ := os.ReadFile(list)
+			if got := strings.TrimSpace(string(children)); got != "" && got != fmt.Sprint(pid) {
+				t.Errorf("the plugin is process %d, but the host has the children %s", pid, got)
+			}
+		}
+		_ = cmd.Process.Signal(signal)
+		_ = cmd.Wait()
+		eventually(t, "the plugin ends", func() bool { return processEnded(fmt.Sprint(pid)) })
 	}
 }
 
