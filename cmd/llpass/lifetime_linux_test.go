@@ -83,8 +83,11 @@ func TestTheEarlyPluginIsTheOnlyOneAndEnds(t *testing.T) {
 		lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", cmd.Process.Pid))
 		for _, list := range lists {
 			children, _ := os.ReadFile(list)
-			if got := strings.TrimSpace(string(children)); got != "" && got != fmt.Sprint(pid) {
-				t.Errorf("the plugin is process %d, but the host has the children %s", pid, got)
+			for child := range strings.FieldsSeq(string(children)) {
+				line, _ := os.ReadFile("/proc/" + child + "/cmdline")
+				if strings.Contains(string(line), servePipeName) && child != fmt.Sprint(pid) {
+					t.Errorf("the plugin is process %d, but so is %s", pid, child)
+				}
 			}
 		}
 		_ = cmd.Process.Signal(signal)
