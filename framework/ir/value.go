@@ -19,20 +19,19 @@ type Value struct {
 	align    uint8 // the logarithm plus one, or 0 if the text gives none
 	ordering Ordering
 	flags    Flags
-	args     []operand
-	uses     *operand
+	block    *Block
 	id       int32
-	seq      int32 // the place in its block, if that is numbered
+	seq      int32  // the place in its block, if that is numbered
+	name     string // as spelled; for a simple constant, its text
 	typ      *Type
+	uses     *operand
+	args     []operand
 
 	elem  *Type  // see ElemType
 	pos   int32  // the offset in the text that it was parsed from
 	saved uint32 // the attempt in which it was last saved for undoing
-	name  string // as spelled; for a simple constant, its text
 	bits  uint64 // of a number; a parameter's index; a ConstExpr's operation
-
 	fn    *Func
-	block *Block
 	prev  *Value
 
 	// These are replaced and never edited, so that copies may share them.
