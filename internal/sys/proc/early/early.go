@@ -3,8 +3,11 @@
 // they do it side by side. Go initialises this package first because it imports only syscall.
 package early
 
-// The subcommand whose plugin is started early, and the one that the plugin runs.
-const Host, Plugin = "opt", "serve-pipe"
+// The subcommands of the two processes.
+const (
+	Host   = "opt"
+	Plugin = "serve-pipe"
+)
 
 // A Process leads a process group, and ends when its standard input closes.
 type Process struct {
