@@ -156,10 +156,7 @@ func listUse(place GlobalUse) {
 	if n > 0 && l.places[n-1].use(place.of).standsFor(place) {
 		return
 	}
-	if n == cap(l.places) {
-		l.places = slices.Grow(l.places, n) // append alone grows long lists by a quarter
-	}
-	l.places = append(l.places, place.listed())
+	l.places = appendDoubling(l.places, place.listed())
 	if !place.of.module.uses.built { // the first walk meets each place once
 		l.unique++
 	}

@@ -105,18 +105,31 @@ func (g *Global) Needs() []*Global {
 	g.module.mustHaveAllGlobals()
 	var needs globalSet
 	g.constants(func(c **Value) { eachGlobal(*c, needs.add) })
+	g.namedByBody(needs.add, func(*Global) {})
+	return needs.list
+}
+
+// namedByBody reports the globals that g's body names outside metadata and inside it, whether or not it has been read.
+func (g *Global) namedByBody(needed, described func(*Global)) {
+	report := func(names []string, found func(*Global)) {
+		for _, name := range names {
+			if named := g.module.inputGlobal(name); named != nil {
+				found(named)
+			}
+		}
+	}
 	if g.body != nil {
 		g.body.findUses(func(use GlobalUse) {
-			if !use.InMetadata() {
-				needs.add(use.of)
+			if use.InMetadata() {
+				described(use.of)
+			} else {
+				needed(use.of)
 			}
 		})
 	} else if g.unread != nil {
-		for _, name := range g.unread.needs {
-			needs.add(g.module.inputGlobal(name))
-		}
+		report(g.unread.needs, needed)
+		report(g.unread.describes, described)
 	}
-	return needs.list
 }
 
 // A globalSet keeps the order in which its members were added.
@@ -127,7 +140,7 @@ type globalSet struct {
 
 func (s *globalSet) add(g *Global) {
 	const searched = 32
-	if g == nil || s.index[g] || s.index == nil && slices.Contains(s.list, g) {
+	if s.index[g] || s.index == nil && slices.Contains(s.list, g) {
 		return
 	}
 	s.list = append(s.list, g)

@@ -64,22 +64,7 @@ func (g *Global) summary() *unreadBody {
 			eachGlobal(c, describes.add)
 		}
 	}
-	if g.body != nil {
-		g.body.findUses(func(use GlobalUse) {
-			if use.InMetadata() {
-				describe(use.of)
-			} else {
-				needs.add(use.of)
-			}
-		})
-	} else {
-		for _, name := range g.unread.needs {
-			needs.add(g.module.inputGlobal(name))
-		}
-		for _, name := range g.unread.describes {
-			describes.add(g.module.inputGlobal(name))
-		}
-	}
+	g.namedByBody(needs.add, describe)
 	return &unreadBody{needs.names(), describes.names()}
 }
 

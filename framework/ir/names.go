@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"hash/maphash"
-	"slices"
-)
+import "hash/maphash"
 
 // A nameTable is a map from the local names of one function. With a Go map, each name of a
 // huge function is a miss in the processor's cache. Here only small slots are scattered, and
@@ -54,15 +51,17 @@ func (t *nameTable[T]) add(name string) (value *T, isNew bool) {
 		return &t.entries[slot.entry-1].value, false
 	}
 	n := len(t.entries)
-	if n == cap(t.entries) {
-		t.entries = slices.Grow(t.entries, n) // append alone grows long lists by a quarter
-	}
-	t.entries = append(t.entries, nameEntry[T]{name: name})
+	t.entries = appendDoubling(t.entries, nameEntry[T]{name: name})
 	*slot = nameSlot{hash, uint32(n + 1)}
 	if 2*len(t.entries) > len(t.slots) {
 		t.doubleSlots()
 	}
 	return &t.entries[n].value, true
+}
+
+func (t *nameTable[T]) set(name string, value T) {
+	place, _ := t.add(name)
+	*place = value
 }
 
 func (t *nameTable[T]) doubleSlots() {

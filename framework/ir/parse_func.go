@@ -77,11 +77,9 @@ func (p *parser) find(n localName) local {
 func (p *parser) bind(n localName, l local) {
 	switch {
 	case n.number < 0:
-		place, _ := p.named.add(n.name)
-		*place = l
+		p.named.set(n.name, l)
 	case n.number >= p.denseLimit:
-		place, _ := p.named.add(strconv.Itoa(n.number))
-		*place = l
+		p.named.set(strconv.Itoa(n.number), l)
 	default:
 		if n.number >= len(p.numbered) {
 			p.numbered = slices.Grow(p.numbered, n.number+1-len(p.numbered))[:n.number+1]

@@ -1,6 +1,9 @@
 package ir
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // A slab hands out zeroed elements from chunks that outlive a function, so that
 // a run over a module allocates little more than its largest functions need.
@@ -131,4 +134,12 @@ func zeroed[T any](s []T, n int) []T {
 	s = s[:n]
 	clear(s)
 	return s
+}
+
+// appendDoubling leaves less garbage than append, which grows long lists by a quarter.
+func appendDoubling[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
 }

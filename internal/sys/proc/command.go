@@ -57,9 +57,14 @@ func (c *Cmd) Start() error {
 		c.group.close()
 		return err
 	}
+	c.track()
+	return nil
+}
+
+// track makes sure that the started process ends with llpass.
+func (c *Cmd) track() {
 	c.group.joined(c.Process)
 	c.forget = atExit(endChildren, c.Kill)
-	return nil
 }
 
 // Adopt returns a started command for a child that is Childless and leads its group. The caller must call Wait.
@@ -69,8 +74,7 @@ func Adopt(pid int) (*Cmd, error) {
 		return nil, err
 	}
 	c := &Cmd{Cmd: &exec.Cmd{Process: process}, Childless: true, group: new(group)}
-	c.group.joined(process)
-	c.forget = atExit(endChildren, c.Kill)
+	c.track()
 	return c, nil
 }
 
